@@ -1,0 +1,15 @@
+import { hostname, networkInterfaces } from "node:os";
+
+const ownAddresses = Object.values(networkInterfaces()).flatMap(
+  (list) => list?.map(({ address }) => address) ?? [],
+);
+
+/** @type {import("next").NextConfig} */
+export default {
+  poweredByHeader: false,
+  devIndicators: false,
+  // So that a room can open the presenter's `npm run dev` over the LAN.
+  allowedDevOrigins: [...ownAddresses, hostname(), `${hostname()}.local`],
+  // `npm run check` runs tsc.
+  typescript: { ignoreBuildErrors: true },
+};
