@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+
+/** Deeper than any real input, and far short of the call stack's limit. It also ends a cycle. */
+const MAX_DEPTH = 64;
+/** A transformer can unfold a small body into billions of values, by referring to one object many times. */
+const MAX_VALUES = 1_000_000;
+
+/**
+ * SHA-256 of a procedure's path and its input, or `undefined` for input that has no stable text,
+ * such as a file or a stream. Field order does not matter, and a field that is `undefined` is absent.
+ *
+ * Fingerprints are stored, so a change to this text would turn honest retries into refusals.
+ */
+export function fingerprint(path: string, input: unknown): string | undefined {
+  let values = 0;
+
+  function canonical(value: unknown, depth: number): string {
+    if (depth > MAX_DEPTH || ++values > MAX_VALUES) throw new Unsupported();
+    if (typeof value === "string") return JSON.stringify(value);
+    if (typeof value === "bigint") return `${value}n`;
+    if (typeof value === "number" || typeof value === "boolean") return String(value);
+    if (value === null || value === undefined) return String(value);
+    if (typeof value !== "object") throw new Unsupported();
+
+    const inner = (item: unknown): string => canonical(item, depth + 1);
+    if (Array.isArray(value)) return `[${value.map(inner).join()}]`;
+    if (value instanceof Date) return `Date(${value.getTime()})`;
+    if (value instanceof Map) return `Map${inner([...value])}`;
+    if (value instanceof Set) return `Set${inner([...value])}`;
+    if (value instanceof Uint8Array) return `Bytes(${Buffer.from(value).toString("base64")})`;
+    if (hasToJSON(value)) return `JSON(${inner(value.toJSON())})`;
+    if (!isPlain(value)) throw new Unsupported();
+
+    const names = Object.keys(value).filter((name) => value[name] !== undefined);
+    const fields = names.sort().map((name) => `${JSON.stringify(name)}:${inner(value[name])}`);
+    return `{${fields.join()}}`;
+  }
+
+  try {
+    return createHash("sha256")
+      .update(canonical([path, input], 0))
+      .digest("hex");
+  } catch (error) {
+    if (error instanceof Unsupported) return undefined;
+    throw error;
+  }
+}
+
+class Unsupported extends Error {}
+
+/** A URL or a Decimal, for example. */
+function hasToJSON(value: object): value is { toJSON(): unknown } {
+  return "toJSON" in value && typeof value.toJSON === "function";
+}
+
+/** Counts the steps to the root, since Next gives some code an `Object.prototype` of its own. */
+function isPlain(value: object): value is Record<string, unknown> {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}

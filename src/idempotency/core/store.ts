@@ -1,0 +1,36 @@
+/** One attempt's bid for a key. */
+export interface Claim {
+  /** Whose key it is. */
+  scope: string;
+  key: string;
+  /** What was asked for: see fingerprint.ts. */
+  fingerprint: string;
+  /** How long to wait for another attempt that holds the key. */
+  waitMs: number;
+  /** How long this attempt may hold it. */
+  transactionMs: number;
+  /** How long its answer is kept. */
+  retentionMs: number;
+}
+
+export type ClaimResult =
+  /** The key is ours until the transaction ends. */
+  | { kind: "claimed" }
+  /** Another attempt still held it after `waitMs`. */
+  | { kind: "held" }
+  /** Another attempt has finished with it. */
+  | { kind: "finished"; fingerprint: string; answer: string };
+
+/** Where keys are kept: the database that the resolver writes to. `Tx` is its transaction client. */
+export interface Store<Tx> {
+  /** Commits if `work` returns, and rolls back if it throws. */
+  transaction<T>(claim: Claim, work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** Inserts the key row, or takes over an expired one. */
+  claim(tx: Tx, claim: Claim): Promise<ClaimResult>;
+  /** Puts the answer on the row that `claim` inserted. */
+  save(tx: Tx, claim: Claim, answer: string): Promise<void>;
+  /** Whether an error, or its cause, means that the database is down or has no free connection. */
+  isUnavailable(error: unknown): boolean;
+  /** Deletes expired keys, a batch at a time, and returns how many. Safe to run in every process at once. */
+  purge(): Promise<number>;
+}

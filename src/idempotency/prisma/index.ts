@@ -1,0 +1,2 @@
+export type { Store } from "../core/store";
+export { prismaStore, type PrismaStoreOptions } from "./store";

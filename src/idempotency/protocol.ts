@@ -1,0 +1,35 @@
+/** What the server and the browser agree on. This file imports nothing, so both can load it. */
+
+export const KEY_HEADER = "Idempotency-Key";
+export const REPLAYED_HEADER = "Idempotent-Replayed";
+
+/** 1 to 255 printable ASCII characters, case-sensitive. 255 is Stripe's limit too. */
+export const KEY_RULE = /^[\x20-\x7e]{1,255}$/;
+
+/** Long enough for a laptop closed mid-checkout to reopen the next morning. */
+export const RETENTION_MS = 24 * 60 * 60 * 1000;
+
+/** Why the idempotency layer said no. A refusal is never stored. */
+export type RefusalReason =
+  | "key-missing"
+  | "key-invalid"
+  | "key-reused"
+  | "in-progress"
+  | "ambiguous-batch"
+  | "unsupported-input"
+  | "unavailable";
+
+/** What an error means for its key. It travels in the error's body, as `data.idempotency`. */
+export type ErrorMark =
+  /** The idempotency layer said no. With `retryAfterSeconds`, the same key is worth sending again. */
+  | { kind: "refusal"; reason: RefusalReason; retryAfterSeconds?: number }
+  /** The resolver said no. That answer is stored, so this key can never succeed. */
+  | { kind: "rejection"; details?: unknown }
+  /** The key was free and the input failed validation. Nothing is stored. */
+  | { kind: "invalid-input" };
+
+/** The shape of a tRPC data transformer, such as superjson. */
+export interface Transformer {
+  serialize(value: unknown): unknown;
+  deserialize(value: unknown): unknown;
+}

@@ -1,0 +1,2 @@
+export type { SubmissionState } from "../client/state";
+export { useSubmission, type UseSubmissionOptions, type UseSubmissionResult } from "./use-submission";
