@@ -1,0 +1,33 @@
+import type { TRPCError } from "@trpc/server";
+import { ZodError } from "zod";
+import { errorMark, type ErrorMark } from "../idempotency/trpc";
+import { describeError, type Log } from "./log";
+
+export interface PublicError {
+  message: string;
+  /** A message for each invalid field, under a path such as `customer.email`. */
+  fields?: Record<string, string>;
+  idempotency?: ErrorMark;
+}
+
+/** All that a client is told about an error, through either door. Never a stack, never SQL. */
+export function publicError(error: TRPCError): PublicError {
+  if (error.code === "INTERNAL_SERVER_ERROR") {
+    return {
+      message: "Something went wrong on our side. It is safe to send the same request and key again.",
+    };
+  }
+  const idempotency = errorMark(error);
+  const mark = idempotency && { idempotency };
+  if (!(error.cause instanceof ZodError)) return { message: error.message, ...mark };
+
+  const problems = error.cause.issues.map(
+    ({ path, message }) => [path.join(".") || "input", message] as const,
+  );
+  const message = problems.map(([field, problem]) => `${field}: ${problem}`).join(" ");
+  return { message, fields: Object.fromEntries(problems), ...mark };
+}
+
+export function logUnexpected(log: Log, error: TRPCError): void {
+  if (error.code === "INTERNAL_SERVER_ERROR") log("server-error", describeError(error.cause ?? error));
+}

@@ -1,0 +1,67 @@
+import { TRPCError } from "@trpc/server";
+
+/** The largest order is about 4 KiB. */
+export const MAX_BODY_BYTES = 64 * 1024;
+/** An order in a tRPC batch is five levels deep. */
+export const MAX_NESTING = 16;
+
+/** Checks where a POST comes from, and reads its JSON body within the limits. */
+export async function readPost(request: Request): Promise<{ text: string; json: unknown }> {
+  refuseOtherOrigins(request.headers);
+  const body = parse(await readBytes(request));
+  if (nestsDeeperThan(MAX_NESTING, body.json)) {
+    throw new TRPCError({
+      code: "BAD_REQUEST",
+      message: `The body is nested more than ${MAX_NESTING} levels deep.`,
+    });
+  }
+  return body;
+}
+
+/** A browser attaches the cookie for any page that asks. It never attaches a bearer token by itself. */
+function refuseOtherOrigins(headers: Headers): void {
+  if (/^Bearer\b/i.test(headers.get("Authorization") ?? "")) return;
+  const [site, origin] = [headers.get("Sec-Fetch-Site"), headers.get("Origin")];
+  // Browsers send Sec-Fetch-Site only over HTTPS and to localhost; on a plain LAN there is just Origin.
+  const ours = site
+    ? site === "same-origin"
+    : !origin || origin.replace(/^https?:\/\//, "") === headers.get("Host");
+  if (!ours) throw new TRPCError({ code: "FORBIDDEN", message: "This request came from another origin." });
+}
+
+async function readBytes({ body, headers }: Request): Promise<Buffer> {
+  const refusePast = (size: number): void => {
+    if (size <= MAX_BODY_BYTES) return;
+    throw new TRPCError({
+      code: "PAYLOAD_TOO_LARGE",
+      message: `The body is over ${MAX_BODY_BYTES / 1024} KiB.`,
+    });
+  };
+  refusePast(Number(headers.get("Content-Length")));
+
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would destroy the socket before the refusal is written to it.
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    refusePast((size += chunk.length));
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function parse(bytes: Buffer): { text: string; json: unknown } {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return { text, json: text ? JSON.parse(text) : undefined };
+  } catch (error) {
+    throw new TRPCError({
+      code: "PARSE_ERROR",
+      message: `The body is not JSON in UTF-8. ${(error as Error).message}`,
+    });
+  }
+}
+
+function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner));
+}

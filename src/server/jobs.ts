@@ -1,0 +1,96 @@
+import type { Pool, PoolClient } from "pg";
+import PgBoss from "pg-boss";
+import type { Db } from "./db";
+import { describeError, type Log } from "./log";
+import { withSetupLock } from "./setup-lock";
+import { startWorker } from "./worker";
+
+/** Does the job for the row with this id. It may run more than once, and even twice at the same time. */
+export type Handler = (id: string, tries: number) => Promise<{ retryInSeconds: number } | undefined>;
+
+export interface Queue {
+  /** Through the caller's transaction, so the job exists if and only if that commits. */
+  enqueue(db: Db, id: string): Promise<void>;
+  work(handler: Handler): void;
+}
+
+export interface Jobs {
+  open(name: string): Promise<Queue>;
+  stop(): Promise<void>;
+}
+
+interface JobData {
+  id: string;
+  tries: number;
+}
+
+const JOB_OPTIONS = {
+  // Longer than any provider's timeout. With the next two, a killed worker's job is taken up within 30 s.
+  expireInSeconds: 20,
+  retryDelay: 1,
+  // These count crashes and database faults, which must never drop a job. Handlers decide when to give up.
+  retryLimit: 1_000_000,
+  retentionDays: 3650,
+};
+const MAINTENANCE_SECONDS = 2;
+
+/** pg-boss shares our pool, because the embedded database has only one connection to give. */
+const through = (client: Pool | PoolClient): PgBoss.Db => ({
+  executeSql: (sql, values) => client.query(sql, values),
+});
+
+const within = (db: Db): PgBoss.Db => ({
+  executeSql: async (sql, values: unknown[]) => ({
+    rows: await db.$queryRawUnsafe<unknown[]>(sql, ...values),
+  }),
+});
+
+export async function startJobs(pool: Pool, log: Log): Promise<Jobs> {
+  const boss = new PgBoss({
+    db: through(pool),
+    schedule: false,
+    maintenanceIntervalSeconds: MAINTENANCE_SECONDS,
+  });
+  const report = (error: unknown): void => log("job-error", describeError(error));
+  boss.on("error", report);
+  await boss.start();
+  const workers: (() => Promise<void>)[] = [];
+
+  async function open(name: string): Promise<Queue> {
+    // Two processes that create one queue at the same moment would deadlock.
+    await withSetupLock(pool, (client) => new PgBoss({ db: through(client) }).createQueue(name));
+
+    async function send(data: JobData, options: PgBoss.SendOptions): Promise<void> {
+      const sent = await boss.send(name, data, { ...JOB_OPTIONS, ...options });
+      if (!sent) throw new Error(`The queue "${name}" is missing.`);
+    }
+
+    async function run({ id: jobId, data }: PgBoss.Job<JobData>, handler: Handler): Promise<void> {
+      try {
+        const again = await handler(data.id, data.tries);
+        if (again) await send({ ...data, tries: data.tries + 1 }, { startAfter: again.retryInSeconds });
+        await boss.complete(name, jobId);
+      } catch (error) {
+        report(error);
+        // If this fails as well, the job expires and is taken up then.
+        await boss.fail(name, jobId).catch(report);
+      }
+    }
+
+    return {
+      enqueue: (db, id) => send({ id, tries: 1 }, { db: within(db) }),
+      work(handler) {
+        const take = (batchSize: number) => boss.fetch<JobData>(name, { batchSize });
+        workers.push(startWorker(take, (job) => run(job, handler)));
+      },
+    };
+  }
+
+  return {
+    open,
+    async stop() {
+      await Promise.all(workers.map((stop) => stop()));
+      await boss.stop({ graceful: false });
+    },
+  };
+}

@@ -1,0 +1,13 @@
+/** Callers pass ids, codes and counts: never a name, an address, a key or a token. */
+export type Log = (event: string, fields: Record<string, unknown>) => void;
+
+export const logToStdout: Log = (event, fields) => {
+  console.log(JSON.stringify({ time: new Date().toISOString(), event, ...fields }));
+};
+
+/** Prisma prints a failed query's arguments above the last line of its message, so only that line is kept. */
+export function describeError(error: unknown): { error: string; at?: string[] } {
+  if (!(error instanceof Error)) return { error: String(error) };
+  const at = error.stack?.match(/(?<=^ {4}at ).*/gm)?.slice(0, 5);
+  return { error: `${error.name}: ${error.message.trim().split("\n").at(-1)}`, at };
+}

@@ -1,0 +1,40 @@
+import type { Db } from "../server/db";
+import { soldOut } from "./rejections";
+
+export interface Product {
+  id: string;
+  name: string;
+  description: string;
+  priceCents: number;
+  /** Null means plenty. */
+  stock: number | null;
+}
+
+interface Line {
+  productId: string;
+  quantity: number;
+}
+
+export function listProducts(db: Db): Promise<Product[]> {
+  return db.product.findMany({ omit: { position: true }, orderBy: { position: "asc" } });
+}
+
+export async function takeStock(db: Db, lines: Line[]): Promise<void> {
+  for (const { productId: id, quantity } of lines) {
+    // Check and take in one statement: two shoppers who both look first both see the last one.
+    const where = { id, stock: { gte: quantity } };
+    const { count } = await db.product.updateMany({ where, data: { stock: { decrement: quantity } } });
+    if (count > 0) continue;
+    const { name, stock } = await db.product.findUniqueOrThrow({ where: { id } });
+    if (stock !== null) throw soldOut(id, name, stock);
+  }
+}
+
+export async function returnStock(db: Db, lines: Line[]): Promise<void> {
+  for (const { productId: id, quantity } of lines) {
+    await db.product.updateMany({
+      where: { id, stock: { not: null } },
+      data: { stock: { increment: quantity } },
+    });
+  }
+}

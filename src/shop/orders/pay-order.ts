@@ -1,0 +1,22 @@
+import { takeStock } from "../catalogue";
+import type { PayInput } from "../input";
+import { startPayment } from "../payments/start-payment";
+import { notPayable } from "../rejections";
+import { findOrder, type Order } from "./order";
+import type { Shopper } from "./place-order";
+
+/** Tries another card after a decline. */
+export async function payOrder({ db, queues, guestId }: Shopper, input: PayInput): Promise<Order> {
+  // Two tabs have two keys, so the key cannot help here. Only one of them can move the order on from "failed".
+  const { count } = await db.order.updateMany({
+    where: { id: input.orderId, guestId, status: "payment_failed" },
+    data: { status: "pending", paymentError: null },
+  });
+  const order = await findOrder(db, guestId, input.orderId);
+  if (count === 0) throw notPayable(order.status);
+
+  // The decline gave the stock back, and someone else may have bought it since.
+  await takeStock(db, order.items);
+  await startPayment(db, queues, order, input.paymentMethod);
+  return order;
+}

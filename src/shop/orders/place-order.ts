@@ -1,0 +1,53 @@
+import { TRPCError } from "@trpc/server";
+import { ZodError } from "zod";
+import type { Db } from "../../server/db";
+import type { Queues } from "../../server/services";
+import { takeStock, type Product } from "../catalogue";
+import { MAX_QUANTITY, type OrderInput } from "../input";
+import { totalCents } from "../money";
+import { startPayment } from "../payments/start-payment";
+import { priceChanged } from "../rejections";
+import { toOrder, withItems, type Order } from "./order";
+
+export interface Shopper {
+  /** A transaction. */
+  db: Db;
+  queues: Queues;
+  guestId: string;
+}
+
+/** Knows nothing of keys: called twice, it places two orders. */
+export async function placeOrder({ db, queues, guestId }: Shopper, input: OrderInput): Promise<Order> {
+  const ids = input.items.map(({ productId }) => productId);
+  const products = await db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } });
+  const items = priceItems(input.items, products);
+
+  const total = totalCents(items);
+  if ((input.expectedTotalCents ?? total) !== total) throw priceChanged(total);
+
+  const scarce = items.filter((_, index) => products[index]?.stock !== null);
+  await takeStock(db, scarce);
+
+  const order = await db.order.create({
+    data: { guestId, totalCents: total, ...input.customer, items: { createMany: { data: items } } },
+    include: withItems,
+  });
+  await startPayment(db, queues, order, input.paymentMethod);
+  return toOrder(order);
+}
+
+/** One item for each product, at the catalogue's price. A product that is listed twice is added up. */
+function priceItems(wanted: OrderInput["items"], products: Product[]): Order["items"] {
+  const unknown = wanted.findIndex(({ productId }) => !products.some(({ id }) => id === productId));
+  if (unknown >= 0) throw invalid(["items", unknown, "productId"], "There is no such product.");
+
+  return products.map(({ id, name, priceCents }) => {
+    const quantity = wanted.reduce((sum, item) => (item.productId === id ? sum + item.quantity : sum), 0);
+    if (quantity > MAX_QUANTITY) throw invalid(["items"], `Order at most ${MAX_QUANTITY} of one product.`);
+    return { productId: id, name, priceCents, quantity };
+  });
+}
+
+function invalid(path: (string | number)[], message: string): TRPCError {
+  return new TRPCError({ code: "BAD_REQUEST", cause: new ZodError([{ code: "custom", path, message }]) });
+}

@@ -1,0 +1,25 @@
+import { guestProcedure, idempotentProcedure, publicProcedure, router } from "../server/trpc";
+import { listProducts } from "./catalogue";
+import { byIdInput, listInput, orderInput, payInput } from "./input";
+import { findOrder, listOrders } from "./orders/order";
+import { payOrder } from "./orders/pay-order";
+import { placeOrder } from "./orders/place-order";
+import { listReceipts } from "./receipts/inbox";
+
+export const shopRouter = router({
+  health: publicProcedure.query(({ ctx }) => ctx.db.$executeRaw`SELECT 1`.then(() => ({ status: "ok" }))),
+  product: {
+    list: publicProcedure.query(({ ctx }) => listProducts(ctx.db)),
+  },
+  order: {
+    create: idempotentProcedure.input(orderInput).mutation(({ ctx, input }) => placeOrder(ctx, input)),
+    pay: idempotentProcedure.input(payInput).mutation(({ ctx, input }) => payOrder(ctx, input)),
+    byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),
+    list: guestProcedure.input(listInput).query(({ ctx, input }) => listOrders(ctx.db, ctx.guestId, input)),
+  },
+  receipt: {
+    list: guestProcedure.query(({ ctx }) => listReceipts(ctx.db, ctx.guestId)),
+  },
+});
+
+export type ShopRouter = typeof shopRouter;
