@@ -1,0 +1,31 @@
+import type { Metadata } from "next";
+import { connection } from "next/server";
+import type { ReactNode } from "react";
+import { runningApp } from "../lab/running-app";
+import { SiteHeader } from "../shop/ui/site-header";
+import "./styles/base.css";
+import "./styles/controls.css";
+
+export const metadata: Metadata = {
+  title: { default: "Order Once", template: "%s · Order Once" },
+  description: "A checkout that cannot order twice.",
+  icons: "/icon.svg",
+};
+
+const LAB_LINKS = [
+  { href: "/lab", label: "Lab" },
+  { href: "/workshop", label: "Workshop" },
+];
+
+export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  // Nothing is rendered at build time, so `LAB=off` needs no rebuild.
+  await connection();
+  return (
+    <html lang="en">
+      <body>
+        <SiteHeader more={runningApp().lab ? LAB_LINKS : []} />
+        <main id="main">{children}</main>
+      </body>
+    </html>
+  );
+}
