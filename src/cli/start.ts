@@ -7,7 +7,7 @@ import { StartError, type Settings } from "../server/settings";
 import { startApp } from "./app";
 import { openDatabase } from "./database/open";
 import { listen } from "./listen";
-import { ROOT } from "./root";
+import { ROOT } from "../server/root";
 import { stopOnSignal } from "./stop";
 
 /** The database, the workers and Next in one process, so that whatever ends it ends them all. */

@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Pool } from "pg";
 import { withSetupLock } from "../../server/setup-lock";
-import { ROOT } from "../root";
+import { ROOT } from "../../server/root";
 
 const PRISMA = join(ROOT, "prisma");
 

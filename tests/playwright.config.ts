@@ -1,0 +1,16 @@
+import { execFileSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+/** The system's Chromium, since Playwright's own is a download. Set CHROMIUM to use another. */
+export const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+
+export default defineConfig({
+  testDir: "e2e",
+  outputDir: "../test-results",
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  forbidOnly: true,
+  use: { launchOptions: { executablePath }, viewport: { width: 1360, height: 860 } },
+});
