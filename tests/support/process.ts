@@ -1,0 +1,77 @@
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../../src/cli/root";
+
+/** What `npm start` runs, with no npm in between, so that a signal reaches the app itself. */
+const START = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
+
+/** Whatever the shell has set, a test reaches only the servers that it names. Empty counts as unset. */
+const SETTINGS = {
+  PORT: "0",
+  HOST: "",
+  DATABASE_URL: "",
+  DATA_DIR: "",
+  LAB: "",
+  STRIPE_SECRET_KEY: "",
+  STRIPE_API_URL: "",
+  SMTP_URL: "",
+};
+
+const running = new Set();
+process.once("exit", () => running.forEach((signal) => signal("SIGKILL")));
+
+/** An old build is not noticed: run `npm run build` after changing the server. */
+export function buildIfMissing() {
+  if (existsSync(join(ROOT, ".next", "BUILD_ID"))) return;
+  console.log("There is no production build, so `npm run build` runs first.");
+  execSync("npm run build", { cwd: ROOT, stdio: "inherit", env: { ...process.env, NODE_ENV: "production" } });
+}
+
+/**
+ * Runs the app, or another `command`, as a real process on a free port.
+ * With `group` it leads a process group, as a command in a terminal does, and `signal` reaches all of that.
+ */
+export function launch(env, { command = START, group = false } = {}) {
+  const [program, ...rest] = command;
+  const child = spawn(program, rest, {
+    cwd: ROOT,
+    env: { ...process.env, ...SETTINGS, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: group,
+  });
+  const printed = { stdout: "", stderr: "" };
+  for (const name of Object.keys(printed)) {
+    child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text));
+  }
+
+  const signal = (name) => running.has(signal) && (group ? process.kill(-child.pid, name) : child.kill(name));
+  running.add(signal);
+  // "close" waits for every process that shares the output, so also for any that was left behind.
+  const ended = once(child, "close").then(([code]) => {
+    running.delete(signal);
+    return { code, ...printed };
+  });
+
+  function stop(name = "SIGTERM") {
+    signal(name);
+    return ended;
+  }
+  return { child, printed, ended, signal, stop };
+}
+
+/** The production app as a real process, once it is ready at `url`. Give it DATABASE_URL or DATA_DIR. */
+export async function startProcess(env, options) {
+  const app = launch(env, options);
+  const port = await new Promise((resolve, reject) => {
+    app.child.stdout.on("data", function look() {
+      const ready = /ready at http:\/\/localhost:(\d+)\s/.exec(app.printed.stdout);
+      if (!ready) return;
+      app.child.stdout.off("data", look);
+      resolve(Number(ready[1]));
+    });
+    app.ended.then(({ stderr }) => reject(new Error(`The app ended before it was ready: ${stderr}`)), reject);
+  });
+  return { ...app, port, url: `http://127.0.0.1:${port}` };
+}
