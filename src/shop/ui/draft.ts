@@ -1,0 +1,37 @@
+import type { Product } from "../catalogue";
+import type { OrderInput, TestCard } from "../input";
+import { totalCents } from "../money";
+
+/** What the form holds while it is being filled in. */
+export interface Draft {
+  quantities: Record<string, number>;
+  customer: OrderInput["customer"];
+  paymentMethod: TestCard;
+}
+
+/** The basket starts with something in it, so that the first order is two clicks away. */
+export const FIRST_DRAFT: Draft = {
+  quantities: { notebook: 1, mug: 1 },
+  customer: { name: "", email: "", address: "" },
+  paymentMethod: "pm_card_visa",
+};
+
+export const SAMPLE_CUSTOMER: Draft["customer"] = {
+  name: "Sample Shopper",
+  email: "shopper@example.com",
+  address: "1 Retry Road, Springfield",
+};
+
+/** The total that the shopper saw goes along, so that a changed price is a rejection and not a surprise. */
+export function toInput({ quantities, ...rest }: Draft, products: Product[]): Required<OrderInput> {
+  const lines = products
+    .map(({ id, priceCents }) => ({ productId: id, priceCents, quantity: quantities[id] ?? 0 }))
+    .filter(({ quantity }) => quantity > 0);
+  const items = lines.map(({ productId, quantity }) => ({ productId, quantity }));
+  return { items, ...rest, expectedTotalCents: totalCents(lines) };
+}
+
+export function toDraft({ items, customer, paymentMethod }: OrderInput): Draft {
+  const quantities = Object.fromEntries(items.map(({ productId, quantity }) => [productId, quantity]));
+  return { quantities, customer, paymentMethod };
+}
