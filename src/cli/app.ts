@@ -1,44 +1,33 @@
-import { prismaStore } from "../idempotency/prisma";
 import type { App } from "../lab/lab";
-import { SIMULATOR_KEY, startSimulator } from "../lab/simulator/simulator";
-import { createDb } from "../server/db";
-import { loadGuests } from "../server/guest";
-import { startJobs } from "../server/jobs";
+import { SIMULATOR_KEY } from "../lab/simulator/simulator";
+import { startLab } from "../lab/start-lab";
 import { describeError, type Log } from "../server/log";
-import type { Services } from "../server/services";
 import type { Settings } from "../server/settings";
 import { stripeProvider } from "../shop/payments/provider";
 import { inboxOnly, smtpMailer } from "../shop/receipts/mailer";
 import { startWorkers } from "../shop/workers";
 import type { Database } from "./database/open";
+import { startServices } from "./services";
 
 /** An expired key counts as new whether or not it has been purged, so this only bounds the table's size. */
 const PURGE_EVERY_MS = 60_000;
 
-/** Everything but the web server: the services, the workers, the simulator and the purge. */
+/** Everything but the web server: the services, the workers, the lab and the purge. */
 export async function startApp(
   { pool }: Database,
   settings: Settings,
   log: Log,
 ): Promise<App & { stop: () => Promise<void> }> {
-  const db = createDb(pool);
-  const jobs = await startJobs(pool, log);
-  const services: Services = {
-    db,
-    keys: prismaStore(db, { connectMs: pool.options.connectionTimeoutMillis }),
-    queues: { charge: await jobs.open("charge"), receipt: await jobs.open("receipt") },
-    guests: await loadGuests(db),
-    log,
-  };
+  const base = await startServices(pool, log);
+  const { services, simulator } = base;
 
   const { STRIPE_SECRET_KEY, STRIPE_API_URL, SMTP_URL } = settings;
-  const simulator = await startSimulator(pool);
   const shopUsesSimulator = !STRIPE_SECRET_KEY && !STRIPE_API_URL;
   const provider = stripeProvider(
     STRIPE_SECRET_KEY ?? SIMULATOR_KEY,
     shopUsesSimulator ? simulator.url : STRIPE_API_URL,
   );
-  const lab = settings.LAB ? { simulator, shopUsesSimulator } : undefined;
+  const lab = settings.LAB ? await startLab(base, { shopUsesSimulator }) : undefined;
   startWorkers(services, provider, SMTP_URL ? smtpMailer(SMTP_URL) : inboxOnly);
 
   const purge = (): void =>
@@ -51,9 +40,8 @@ export async function startApp(
     lab,
     async stop() {
       clearInterval(purging);
-      await jobs.stop();
-      await simulator.stop();
-      await db.$disconnect();
+      await base.stop();
+      await lab?.stop();
     },
   };
 }

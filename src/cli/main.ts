@@ -53,6 +53,7 @@ async function main(): Promise<void> {
   const command = positionals.join(" ") || "start";
   // Each command loads only what it needs, so that a mistake is reported at once.
   if (command === "start") return (await import("./start")).start(settings, values);
+  if (command === "demo") return (await import("./demo")).demo(settings, values);
   if (command !== "reset") throw new StartError(`There is no command "${command}". See --help.`);
 
   if (settings.DATABASE_URL)
