@@ -69,7 +69,8 @@ export async function startJobs(pool: Pool, log: Log): Promise<Jobs> {
       try {
         const again = await handler(data.id, data.tries);
         if (again) await send({ ...data, tries: data.tries + 1 }, { startAfter: again.retryInSeconds });
-        await boss.complete(name, jobId);
+        // Deleted, not completed: the maintenance reads the whole table each time, so it must stay small.
+        await boss.deleteJob(name, jobId);
       } catch (error) {
         report(error);
         // If this fails as well, the job expires and is taken up then.
@@ -80,6 +81,7 @@ export async function startJobs(pool: Pool, log: Log): Promise<Jobs> {
     return {
       enqueue: (db, id) => send({ id, tries: 1 }, { db: within(db) }),
       work(handler) {
+        // While the database is down, `fetch` finds no jobs and does not throw.
         const take = (batchSize: number) => boss.fetch<JobData>(name, { batchSize });
         workers.push(startWorker(take, (job) => run(job, handler)));
       },

@@ -7,6 +7,7 @@ const SLOTS = 5;
 
 /**
  * Keeps up to `SLOTS` jobs running, and returns a function that stops once they have ended.
+ * Neither `take` nor `run` may throw.
  * pg-boss's own worker waits for a whole batch, so one provider timeout would hold up every other order.
  */
 export function startWorker<Job>(
@@ -18,11 +19,15 @@ export function startWorker<Job>(
 
   async function loop(): Promise<void> {
     while (!stopping) {
-      for (const job of await take(SLOTS - running.size)) {
+      const free = SLOTS - running.size;
+      const jobs = await take(free);
+      for (const job of jobs) {
         const done: Promise<unknown> = run(job).finally(() => running.delete(done));
         running.add(done);
       }
-      await (running.size < SLOTS ? sleep(POLL_MS) : Promise.race(running));
+      // Only a short batch means that the queue is empty. A backlog is worked off without a pause.
+      if (jobs.length < free) await sleep(POLL_MS);
+      else if (running.size === SLOTS) await Promise.race(running);
     }
     await Promise.all(running);
   }
