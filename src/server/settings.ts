@@ -21,7 +21,11 @@ const environment = z.object({
       "must be a test key (sk_test_…): this shop has only test cards, so a live key is refused",
     )
     .optional(),
-  STRIPE_API_URL: url(/^https?$/, "http://127.0.0.1:12111"),
+  STRIPE_API_URL: url(/^https?$/, "http://127.0.0.1:12111").refine(
+    // The SDK takes a host and a port, so a path would be dropped without a word.
+    (value) => !value || !/\/\/[^/]+\/./.test(value),
+    "must have no path",
+  ),
   SMTP_URL: url(/^smtps?$/, "smtp://user:password@host:587"),
 });
 
