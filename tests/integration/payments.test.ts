@@ -1,0 +1,135 @@
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { transact } from "../../src/server/db";
+import { placeOrder as placeWith } from "../../src/shop/orders/place-order";
+import { startTestApp } from "../support/app";
+import { newGuest, sampleOrder } from "../support/guest";
+import { DECLINED, placeOrder } from "../support/orders";
+
+const app = await startTestApp();
+afterAll(app.stop);
+
+const where = { id: "hourglass" };
+const stock = async () => (await app.db.product.findUnique({ where })).stock;
+beforeEach(() => app.db.product.update({ where, data: { stock: 5 } }));
+
+const hourglasses = (quantity) => [{ productId: "hourglass", quantity }];
+async function declinedOrder() {
+  const order = await placeOrder(app, { items: hourglasses(2), paymentMethod: DECLINED });
+  await order.settled();
+  return order;
+}
+const rejection = ({ body }) => body.error.json.data.idempotency.details;
+
+test("an order is charged once, and its receipt reaches only its own guest's inbox", async () => {
+  const order = await placeOrder(app);
+
+  expect(await order.settled()).toMatchObject({ status: "paid", paymentError: null });
+  expect(await order.charges()).toEqual([2400]);
+  expect(await order.inbox()).toMatchObject([{ orderId: order.id, text: expect.stringContaining("$24.00") }]);
+  const stranger = await newGuest(app.url);
+  expect((await stranger.get("/api/trpc/receipt.list")).body.result.data.json).toEqual([]);
+});
+
+test("a replay after the payment still returns the first answer, and charges nothing more", async () => {
+  const order = await placeOrder(app);
+  await order.settled();
+
+  expect(await order.send()).toMatchObject({ replayed: true, text: order.first.text });
+  expect(order.first.body.status).toBe("pending");
+  expect((await order.settled()).status).toBe("paid");
+  expect(await order.charges()).toEqual([2400]);
+});
+
+test("an order that rolls back takes its job with it", async () => {
+  const jobs = (db) => db.$queryRaw`SELECT name FROM pgboss.job`;
+  const placing = transact(app.db, async (db) => {
+    await placeWith({ ...app.services, db, guestId: "a guest" }, sampleOrder());
+    expect(await jobs(db)).toEqual([{ name: "charge" }]);
+    throw new Error("Rolled back");
+  });
+
+  await expect(placing).rejects.toThrow("Rolled back");
+  expect(await jobs(app.db)).toEqual([]);
+});
+
+test("a job whose worker vanished 25 s ago counts as abandoned, and is taken up", async () => {
+  const { id } = await transact(app.db, async (db) => {
+    const order = await placeWith({ ...app.services, db, guestId: "a guest" }, sampleOrder());
+    const jobs = await db.$queryRaw`
+      UPDATE pgboss.job SET state = 'active', started_on = now() - interval '25 s'
+      RETURNING started_on + expire_in < now() AS abandoned`;
+    expect(jobs).toEqual([{ abandoned: true }]);
+    return order;
+  });
+
+  await expect.poll(() => app.db.receipt.count({ where: { orderId: id } })).toBe(1);
+});
+
+test.each([
+  [DECLINED, "Your card was declined."],
+  ["pm_card_visa_chargeDeclinedInsufficientFunds", "Your card has insufficient funds."],
+])("%s fails the order, says why and returns the stock", async (paymentMethod, paymentError) => {
+  const items = [...hourglasses(2), { productId: "mug", quantity: 1 }];
+  const order = await placeOrder(app, { items, paymentMethod });
+
+  expect(await order.settled()).toMatchObject({ status: "payment_failed", paymentError });
+  expect(await stock()).toBe(5);
+  expect((await app.db.product.findUnique({ where: { id: "mug" } })).stock).toBeNull();
+  expect([await order.charges(), await order.inbox()]).toEqual([[], []]);
+});
+
+test("decline, change card: one paid order (woocommerce-gateway-stripe#541)", async () => {
+  const order = await declinedOrder();
+  await order.pay(DECLINED);
+  expect((await order.settled()).status).toBe("payment_failed");
+  expect(await stock()).toBe(5);
+
+  await order.pay("pm_card_visa");
+
+  expect(await order.settled()).toMatchObject({ status: "paid", paymentError: null });
+  expect(await order.charges()).toEqual([9600]);
+  expect(await order.inbox()).toHaveLength(1);
+  expect(await app.db.order.count({ where: { guestId: order.guest.id } })).toBe(1);
+  expect(await stock()).toBe(3);
+});
+
+test("order.pay is keyed like order.create", async () => {
+  const order = await declinedOrder();
+  const first = await order.pay(DECLINED, "second-key");
+  await order.settled();
+
+  expect(await order.pay(DECLINED, "second-key")).toMatchObject({ replayed: true, text: first.text });
+  expect((await order.pay("pm_card_visa", "second-key")).status).toBe(422);
+  expect((await order.pay("pm_card_visa", "")).status).toBe(400);
+  expect(await app.db.payment.count({ where: { orderId: order.id } })).toBe(2);
+});
+
+test("five tabs that pay at once, each with a key of its own, charge once", async () => {
+  const order = await declinedOrder();
+  const answers = await Promise.all(Array.from({ length: 5 }, () => order.pay("pm_card_visa")));
+
+  const refused = answers.filter(({ status }) => status !== 200);
+  expect(refused.map((answer) => rejection(answer).reason)).toEqual(Array(4).fill("not-payable"));
+  expect((await order.settled()).status).toBe("paid");
+  expect(await order.charges()).toEqual([9600]);
+  expect(await stock()).toBe(3);
+});
+
+test("another card is not tried if the returned stock has been sold since", async () => {
+  const order = await declinedOrder();
+  await (await placeOrder(app, { items: hourglasses(4) })).settled();
+
+  expect(rejection(await order.pay("pm_card_visa"))).toMatchObject({ reason: "sold-out", available: 1 });
+  expect(await order.settled()).toMatchObject({
+    status: "payment_failed",
+    paymentError: "Your card was declined.",
+  });
+  expect([await order.charges(), await stock()]).toEqual([[], 1]);
+});
+
+test("nobody pays for another guest's order", async () => {
+  const order = await declinedOrder();
+
+  expect((await order.pay("pm_card_visa", "a-key", await newGuest(app.url))).status).toBe(404);
+  expect((await order.settled()).status).toBe("payment_failed");
+});

@@ -1,0 +1,88 @@
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { startTestApp } from "../support/app";
+import { startMailServer } from "../support/mail-server";
+import { DECLINED, placeOrder } from "../support/orders";
+
+const [onRecipient, onMessage] = [vi.fn(), vi.fn()];
+const mail = await startMailServer({ onRecipient, onMessage });
+// With the lab off, which must leave the simulator working.
+const app = await startTestApp({ SMTP_URL: `${mail.url}?from=shop@example.com`, LAB: "off" });
+afterAll(() => app.stop().finally(mail.stop));
+beforeEach(() => {
+  vi.resetAllMocks();
+  mail.messages.length = 0;
+});
+
+const refusal = (responseCode) => Object.assign(new Error("Not for zoe@example.com"), { responseCode });
+
+async function settledOrder(changes) {
+  const order = await placeOrder(app, changes);
+  await order.settled();
+  return order;
+}
+
+test("a paid order's receipt goes to SMTP_URL once, however often it is replayed or its job runs", async () => {
+  const order = await settledOrder();
+  await order.send();
+  await app.services.queues.receipt.enqueue(app.db, order.id);
+  await order.settled();
+
+  expect(mail.messages).toMatchObject([
+    {
+      recipients: ["zoe@example.com"],
+      from: { text: "shop@example.com" },
+      to: { value: [{ name: "Zoë Müller", address: "zoe@example.com" }] },
+      subject: `Your receipt for order #${order.first.body.number}`,
+      text: expect.stringContaining("2 × Dot-grid notebook: $24.00"),
+    },
+  ]);
+  expect(await order.inbox()).toMatchObject([{ messageId: mail.messages[0].messageId }]);
+});
+
+test("a declined order gets no receipt", async () => {
+  await settledOrder({ paymentMethod: DECLINED });
+
+  expect(mail.messages).toEqual([]);
+});
+
+test.each(['<b>Zoë</b> & "Co" <other@example.com>', "a@example.com, Bcc: b@example.com;", "山田 \\ (太郎)"])(
+  "the name %s stays text in the headers and in the HTML",
+  async (name) => {
+    const address = "<img src=x>\r\n.\r\nBcc: other@example.com";
+    await settledOrder({ customer: { name, email: "zoe@example.com", address } });
+
+    const [{ recipients, to, bcc, text, html }] = mail.messages;
+    expect([recipients, bcc]).toEqual([["zoe@example.com"], undefined]);
+    expect(to.value).toEqual([{ name, address: "zoe@example.com" }]);
+    expect(text).toContain(`Hello ${name},`);
+    expect(new Set(html.match(/<[^>]*>/g))).toEqual(new Set(["<p>", "</p>", "<br>"]));
+    expect(html).toContain("&lt;img src=x&gt;");
+  },
+);
+
+test("a mail server that is busy is tried again, and the log does not quote its reply", async () => {
+  onRecipient.mockRejectedValueOnce(refusal(451)).mockRejectedValueOnce(refusal(451));
+  const order = await settledOrder();
+
+  expect(mail.messages).toHaveLength(1);
+  expect(order.logs("receipt-retry")).toMatchObject([{ tries: 1, responseCode: 451 }, { tries: 2 }]);
+  expect(JSON.stringify(app.logs)).not.toContain("zoe@");
+});
+
+test("at least once: a message that was kept but not confirmed comes again with its Message-ID", async () => {
+  onMessage.mockRejectedValueOnce(refusal(451));
+  const order = await settledOrder();
+
+  const messageId = `<receipt-${order.id}@order-once.invalid>`;
+  expect(mail.messages).toMatchObject([{ messageId }, { messageId }]);
+  expect(await order.inbox()).toHaveLength(1);
+  expect(await order.charges()).toEqual([2400]);
+});
+
+test("an address that the mail server refuses for good is logged, and the order stays paid", async () => {
+  onRecipient.mockRejectedValue(refusal(550));
+  const order = await settledOrder();
+
+  expect(order.logs("receipt-undelivered")).toMatchObject([{ tries: 1, responseCode: 550 }]);
+  expect((await order.now()).status).toBe("paid");
+});
