@@ -2,7 +2,7 @@ import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../../src/cli/root";
+import { ROOT } from "../../src/server/root";
 
 /** What `npm start` runs, with no npm in between, so that a signal reaches the app itself. */
 const START = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
