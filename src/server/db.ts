@@ -10,10 +10,15 @@ export function createDb(pool: Pool): PrismaClient {
   return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait, timeout: 15_000 } });
 }
 
-/** A transaction that the database ends if this process freezes, so that its row locks hold up no other. */
+/**
+ * A transaction that the database ends if this process freezes, so that its row locks hold up no other.
+ * The embedded database has no other, and would hang for good if the timeout fired.
+ */
 export function transact<T>(db: PrismaClient, work: (tx: Db) => Promise<T>): Promise<T> {
   return db.$transaction(async (tx) => {
-    await tx.$executeRaw`SET LOCAL idle_in_transaction_session_timeout = '15s'`;
+    await tx.$executeRaw`
+      SELECT set_config('idle_in_transaction_session_timeout', '15s', true)
+      WHERE version() NOT LIKE '%emscripten%'`;
     return work(tx);
   });
 }

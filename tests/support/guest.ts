@@ -22,6 +22,11 @@ export async function read(response) {
 /** A new guest of the app at `url`, who speaks plain HTTP. */
 export async function newGuest(url) {
   const { token } = await (await fetch(`${url}/api/guests`, { method: "POST" })).json();
+  return guestAt(url, token);
+}
+
+/** The guest who holds `token`. `at` takes the same guest to another instance of the app. */
+export function guestAt(url, token) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const get = (path) => fetch(url + path, { headers }).then(read);
   const post = (path, body, key) =>
@@ -31,5 +36,6 @@ export async function newGuest(url) {
       body: JSON.stringify(body),
     }).then(read);
   const order = (key = randomUUID(), input = sampleOrder()) => post("/api/orders", input, key);
-  return { id: token.split(".")[0], token, headers, get, post, order };
+  const at = (instance) => guestAt(instance.url, token);
+  return { id: token.split(".")[0], token, headers, get, post, order, at };
 }

@@ -19,6 +19,7 @@ const timeout = (ms: number): string => String(Math.max(1, Math.ceil(ms)));
  * The SELECT only spares a replay from taking a lock; the unique index decides every race. The timeouts last
  * until the transaction ends: `lock_timeout` bounds the wait for the key and is then raised for the resolver,
  * and the other two let the database evict a holder that has frozen or been cut off.
+ * PGlite, which is built with Emscripten, hangs for good once the idle timeout fires, so there it is left off.
  */
 export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult> {
   const { scope, key, fingerprint, retentionMs } = claim;
@@ -34,7 +35,8 @@ export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult
         SELECT ${scope}, ${key}, ${fingerprint}, now() + ${retentionMs}::float8 * interval '1 millisecond'
         FROM set_config('lock_timeout', ${wait}, true) AS wait,
              set_config('statement_timeout', ${hold}, true) AS busy,
-             set_config('idle_in_transaction_session_timeout', ${hold}, true) AS idle
+             set_config('idle_in_transaction_session_timeout',
+               CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE ${hold} END, true) AS idle
         WHERE NOT EXISTS (SELECT FROM finished)
         ON CONFLICT ("scope", "key") DO UPDATE
           SET "fingerprint" = excluded."fingerprint", "answer" = NULL,
