@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import styles from "./panel.module.css";
-import type { Attempt } from "./wiretap";
+import { isDuplicate, type Attempt } from "./wiretap";
 
 const TONES: Record<Attempt["outcome"], string> = {
   sent: "none",
@@ -37,7 +37,10 @@ export function AttemptList({ attempts }: { attempts: Attempt[] }): ReactNode {
             <td>{status ?? "–"}</td>
             <td>{ms === undefined ? "–" : `${ms} ms`}</td>
             <td>
-              <span className="badge" data-tone={TONES[outcome]}>
+              <span
+                className="badge"
+                data-tone={isDuplicate({ id, key, outcome }, attempts) ? "bad" : TONES[outcome]}
+              >
                 {outcome}
               </span>
             </td>

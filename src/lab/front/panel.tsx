@@ -4,7 +4,7 @@ import { useCheckout } from "../../shop/ui/checkout";
 import { AttemptList } from "./attempt-list";
 import styles from "./panel.module.css";
 import { useTally } from "./use-tally";
-import type { Tapped, Wiretap } from "./wiretap";
+import { isDuplicate, type Tapped, type Wiretap } from "./wiretap";
 
 export function Panel({ startOver, ...tapped }: Tapped & Pick<Wiretap, "startOver">): ReactNode {
   const { protection, attempts, after } = tapped;
@@ -17,8 +17,7 @@ export function Panel({ startOver, ...tapped }: Tapped & Pick<Wiretap, "startOve
     startOver({ protection: !protection, after: tally?.newest ?? after });
   }
 
-  const executed = attempts.filter(({ outcome }) => outcome === "executed");
-  const duplicated = new Set(executed.map(({ key }) => key)).size < executed.length;
+  const duplicated = attempts.some((attempt) => isDuplicate(attempt, attempts));
   const tone = duplicated ? "bad" : tally?.orders ? "good" : "none";
 
   return (
@@ -63,7 +62,7 @@ function moral({ protection, attempts }: Tapped, duplicated: boolean): string {
   if (attempts.some(({ outcome }) => outcome === "replayed")) {
     return "The key was the same, so the server did the work once and replayed its answer. Now switch protection off.";
   }
-  return "Double-click the green button. Both clicks will reach the server.";
+  return "Double-click to order, or let the second button do it for you. Both clicks reach the server.";
 }
 
 function Count({ of, value }: { of: string; value: number | undefined }): ReactNode {

@@ -69,6 +69,14 @@ export function createWiretap(guestId: string, first: Tapped): Wiretap {
   };
 }
 
+/** Whether an attempt did work that an earlier one with its key had done. */
+export function isDuplicate({ id, key, outcome }: Attempt, all: Attempt[]): boolean {
+  return (
+    outcome === "executed" &&
+    all.some((other) => other.id < id && other.key === key && other.outcome === outcome)
+  );
+}
+
 async function outcomeOf(response: Response): Promise<Attempt["outcome"]> {
   if (response.headers.has(REPLAYED_HEADER)) return "replayed";
   if (response.ok) return "executed";

@@ -22,13 +22,16 @@ export function SubmissionNotice({ state, resend, reset }: Props): ReactNode {
         </Notice>
       );
     case "unknown":
+      // The button comes first, where a confirmation has its title, so that a second click lands on nothing.
       return (
-        <Notice tone="warn" title="We could not confirm this">
-          <p>It may have gone through. Sending it again is safe: it cannot count twice.</p>
+        <div className={styles.stack}>
           <button type="button" className="button" onClick={resend}>
             Send it again
           </button>
-        </Notice>
+          <Notice tone="warn" title="We could not confirm this">
+            <p>It may have gone through. Sending it again is safe: it cannot count twice.</p>
+          </Notice>
+        </div>
       );
     case "stale":
       return (

@@ -1,0 +1,60 @@
+import { expect } from "./fixtures";
+
+export const CREATE = "**/order.create";
+
+export const button = (page, name) => page.getByRole("button", { name });
+export const confirmation = (page) => page.getByRole("heading", { name: /^Order #\d+ placed/ });
+
+/** Opens the shop with the form filled in, and returns the key of every order that the browser sends. */
+export async function openCheckout(page) {
+  const keys = [];
+  page.context().on("request", (request) => {
+    if (request.url().endsWith("/order.create")) keys.push(request.headers()["idempotency-key"]);
+  });
+  await page.goto("/");
+  await button(page, "Use sample details").click();
+  return keys;
+}
+
+/** The guest's orders, from the database by way of the plain door. */
+export async function orders(page) {
+  return (await (await page.request.get("/api/orders")).json()).orders;
+}
+
+export async function expectOneOrder(page, keys) {
+  await expect(confirmation(page)).toBeVisible();
+  expect(new Set(keys).size).toBe(1);
+  expect(await orders(page)).toHaveLength(1);
+}
+
+/** The server does the work, and the browser is told `instead`. */
+export const afterTheWork = (instead) => async (route) => {
+  await route.fetch();
+  await instead(route);
+};
+
+export const loseAnswer = afterTheWork((route) => route.abort());
+
+/** Places an order whose answer never comes, and returns once the server has committed it. */
+export async function placeUnanswered(page) {
+  await page.route(
+    CREATE,
+    afterTheWork(() => {}),
+    { times: 1 },
+  );
+  await button(page, "Place order").click();
+  await expect.poll(() => orders(page)).toHaveLength(1);
+}
+
+/** Runs the page's timers forward until its retries are used up. It needs `page.clock.install()`. */
+export async function useUpRetries(page) {
+  await expect(async () => {
+    await page.clock.fastForward(7000);
+    await expect(page.getByText("We could not confirm")).toBeVisible({ timeout: 300 });
+  }).toPass();
+}
+
+export const centreOf = async (locator) => {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+};

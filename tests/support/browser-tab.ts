@@ -1,0 +1,40 @@
+import superjson from "superjson";
+import { createSubmission } from "../../src/idempotency/client";
+
+export const httpError = (httpStatus, idempotency = undefined) => ({ data: { httpStatus, idempotency } });
+export const LOST = new TypeError("Failed to fetch");
+export const SOLD_OUT = httpError(412, { kind: "rejection" });
+
+/** A tab with a submission in it. Its attempts wait in `sent` until the test answers them. */
+export function openTab(options = {}) {
+  const items = new Map();
+  const storage = {
+    getItem: (name) => items.get(name) ?? null,
+    setItem: (name, text) => items.set(name, text),
+    removeItem: (name) => items.delete(name),
+  };
+  const tab = { items, sent: [], form: undefined, status: () => tab.form.getState().status, reload };
+
+  /** The page before can no longer send, save or hear anything. */
+  function reload(changes = {}) {
+    const whileOpen =
+      (work) =>
+      (...args) =>
+        tab.form === form ? work(...args) : undefined;
+    const form = createSubmission({
+      name: "checkout",
+      transformer: superjson,
+      storage: { ...storage, setItem: whileOpen(storage.setItem), removeItem: whileOpen(storage.removeItem) },
+      mutate: (input, { context }) =>
+        new Promise(
+          whileOpen((answer, fail) => tab.sent.push({ key: context.idempotencyKey, input, answer, fail })),
+        ),
+      ...options,
+      ...changes,
+    });
+    tab.form = form;
+    form.resume();
+  }
+  reload();
+  return tab;
+}

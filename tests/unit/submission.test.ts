@@ -1,0 +1,129 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { httpError, LOST, openTab, SOLD_OUT } from "../support/browser-tab";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers().unstubAllGlobals());
+
+const keysOf = (tab) => new Set(tab.sent.map(({ key }) => key));
+const settle = () => vi.advanceTimersByTimeAsync(0);
+async function failLast(tab, error) {
+  tab.sent.at(-1).fail(error);
+  await vi.runAllTimersAsync();
+}
+
+test("the key is made and saved with its input before anything is sent", () => {
+  let savedThen;
+  const tab = openTab({ mutate: () => new Promise(() => (savedThen = [...tab.items.values()].join())) });
+  tab.form.submit({ mugs: 1 });
+  expect(JSON.parse(savedThen).json).toMatchObject({ key: tab.form.getState().key, input: { mugs: 1 } });
+});
+
+test("the input is frozen with the key", () => {
+  const [tab, input] = [openTab(), { mugs: 1, at: new Date(0) }];
+  tab.form.submit(input);
+  input.mugs = 2;
+  tab.form.submit(input);
+  tab.reload();
+  expect(tab.sent.map(({ input }) => input)).toEqual(Array(3).fill({ mugs: 1, at: new Date(0) }));
+  expect(keysOf(tab).size).toBe(1);
+});
+
+test("success never changes the key, and is announced once", async () => {
+  const onSuccess = vi.fn();
+  const tab = openTab({ onSuccess });
+  for (let click = 0; click < 3; click++) {
+    tab.form.submit({});
+    tab.sent[click].answer("order 1");
+    await settle();
+  }
+  expect(keysOf(tab).size).toBe(1);
+  expect(onSuccess.mock.calls).toEqual([["order 1"]]);
+});
+
+test.each([["no answer", LOST], ...[408, 409, 429, 500, 503].map((status) => [status, httpError(status)])])(
+  "after %s it retries five times, then says unknown",
+  async (_, error) => {
+    const tab = openTab();
+    tab.form.submit({});
+    for (let attempt = 0; attempt < 9; attempt++) await failLast(tab, error);
+    expect([tab.status(), tab.sent.length, keysOf(tab).size]).toEqual(["unknown", 6, 1]);
+  },
+);
+
+test("ten failed clicks start one series of retries", async () => {
+  const tab = openTab();
+  for (let click = 0; click < 10; click++) tab.form.submit({});
+  for (const attempt of tab.sent) attempt.fail(LOST);
+  await vi.runAllTimersAsync();
+  expect(tab.sent).toHaveLength(11);
+});
+
+test.each([401, 404])(
+  "a %i after a lost answer makes no new key, and neither does an edit or a reset",
+  async (status) => {
+    const tab = openTab();
+    tab.form.submit({ mugs: 1 });
+    await failLast(tab, LOST);
+    await failLast(tab, httpError(status));
+    expect(tab.status()).toBe("unknown");
+
+    tab.form.reset();
+    tab.form.submit({ mugs: 2 });
+    expect(tab.sent.at(-1)).toMatchObject({ key: tab.sent[0].key, input: { mugs: 1 } });
+  },
+);
+
+test.each([
+  ["a stored rejection", SOLD_OUT],
+  ["a 401 to the only attempt", httpError(401)],
+])("after %s the next submit is a new submission", async (_, error) => {
+  const tab = openTab();
+  tab.form.submit({ mugs: 1 });
+  await failLast(tab, error);
+  expect(tab.status()).toBe("rejected");
+
+  tab.form.submit({ mugs: 2 });
+  expect([keysOf(tab).size, tab.sent[1].input]).toEqual([2, { mugs: 2 }]);
+});
+
+test("a retry whose timer slept past the retention is not sent", async () => {
+  const tab = openTab({ retentionMs: 60_000 });
+  tab.form.submit({});
+  vi.setSystemTime(Date.now() + 60_000);
+  await failLast(tab, LOST);
+  expect(tab.form.getState()).toMatchObject({ status: "stale", reason: "expired" });
+  expect(tab.sent).toHaveLength(1);
+});
+
+test("another guest neither resends a submission nor sees its answer", async () => {
+  const tab = openTab({ owner: "first" });
+  tab.form.submit({});
+  tab.reload({ owner: "second" });
+  expect([tab.status(), tab.sent.length]).toEqual(["stale", 1]);
+
+  tab.reload();
+  tab.sent[1].answer("order 1");
+  await settle();
+  tab.reload({ owner: "second" });
+  expect([tab.status(), tab.items.size]).toEqual(["idle", 0]);
+});
+
+test("offline, it waits without using up its retries", async () => {
+  vi.stubGlobal("navigator", { onLine: false });
+  const tab = openTab();
+  tab.form.submit({});
+  await failLast(tab, LOST);
+  expect([tab.status(), tab.sent.length]).toEqual(["offline", 1]);
+
+  tab.form.resume();
+  expect([tab.sent.length, keysOf(tab).size]).toEqual([2, 1]);
+});
+
+test("a submission saved in format 1 resumes", () => {
+  vi.setSystemTime(2000);
+  const tab = openTab();
+  const saved = '{"json":{"version":1,"key":"abc","input":{"mugs":1},"owner":"","createdAt":1000}}';
+  tab.items.set("order-once:submission:checkout", saved);
+  tab.reload();
+  expect(tab.sent).toMatchObject([{ key: "abc", input: { mugs: 1 } }]);
+});
