@@ -5,7 +5,7 @@ test("errors stand beside their fields, and nothing is sent or lost", async ({ p
   const keys = await openCheckout(page);
   await page.getByLabel("Email").fill("zoe at example.com");
   await page.getByLabel("Address").fill("  ");
-  await button(page, "Remove one Enamel mug").click();
+  await button(page, "Remove one Camp mug").click();
   await button(page, "Remove one Dot-grid notebook").click();
   await button(page, "Place order").click();
 
