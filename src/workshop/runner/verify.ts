@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import type { Tokens } from "marked";
+import type { PrismaClient } from "../../server/generated/client";
+import { linkedPaths, locate, read, readFence, tokensOf, type Step, type Text } from "../texts";
+import { checkStep } from "./check";
+import { exerciseFile, solutionFile } from "./mine";
+
+const codeBlocks = (text: Text): Tokens.Code[] =>
+  tokensOf(text).filter((token): token is Tokens.Code => token.type === "code");
+
+/** The failure that a step's text shows is its intended one, so the exercise must print exactly that. */
+export async function verifyStep(db: PrismaClient, step: Step): Promise<string[]> {
+  const exercise = await checkStep(db, step, exerciseFile(step));
+  const solution = await checkStep(db, step, solutionFile(step));
+  const faults: string[] = [];
+  if (exercise.passed) faults.push("The exercise passes as it stands.");
+  else if (!codeBlocks(step).some(({ text }) => text === exercise.text)) {
+    faults.push(`The exercise does not fail as the text says. It prints:\n${exercise.text}`);
+  }
+  if (!solution.passed) faults.push(`The solution fails:\n${solution.text}`);
+  return faults;
+}
+
+/** Every link leads to a file, and every piece of code is an excerpt that its source still holds. */
+export function verifyText(text: Text): string[] {
+  const deadLinks = linkedPaths(text).filter((path) => !existsSync(locate(path)));
+  return [
+    ...deadLinks.map((path) => `A link leads to no file: ${path}`),
+    ...codeBlocks(text).flatMap(verifyCode),
+  ];
+}
+
+function verifyCode({ lang, text }: Tokens.Code): string[] {
+  const { language, source } = readFence(lang);
+  if (!source) return language === "ts" ? [`This code names no source:\n${text}`] : [];
+  if (existsSync(locate(source)) && quotes(text, read(source))) return [];
+  return [`This excerpt is not in ${source}:\n${text}`];
+}
+
+/** Whether the source has these lines, in this order. Indents do not count, and "// …" skips ahead. */
+export function quotes(excerpt: string, source: string): boolean {
+  const unindented = (code: string): string => `\n${code.trim().replace(/\s*\n\s*/g, "\n")}\n`;
+  let rest = unindented(source);
+  return excerpt.split("// …").every((passage) => {
+    const lines = unindented(passage);
+    const start = rest.indexOf(lines);
+    rest = rest.slice(start + lines.length - 1);
+    return start >= 0;
+  });
+}
