@@ -21,7 +21,15 @@ const next = {
 const node = { regex: "^node:|^\\.\\./(core|prisma|trpc)(/|$)", message: "This code runs in a browser." };
 
 export default defineConfig(
-  globalIgnores([".next", ".data", "dist", "src/server/generated", "test-results", "next-env.d.ts"]),
+  globalIgnores([
+    ".next",
+    ".data",
+    "dist",
+    "src/server/generated",
+    "test-results",
+    "next-env.d.ts",
+    "workshop/mine",
+  ]),
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -29,6 +37,8 @@ export default defineConfig(
     extends: [ts.configs.recommendedTypeChecked, reactHooks.configs.flat.recommended],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  // An exercise lays out what the learner is about to use.
+  { files: ["workshop/*/exercise.ts"], rules: { "@typescript-eslint/no-unused-vars": "off" } },
   LAYERS.slice(1).map((layer) => forbid([`src/${layer}/**`], above(layer))),
   forbid(["src/idempotency/**"], above("idempotency"), next),
   forbid(["src/idempotency/{client,react}/**"], above("idempotency"), next, node),
