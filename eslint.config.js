@@ -31,6 +31,7 @@ export default defineConfig(
     "workshop/mine",
   ]),
   js.configs.recommended,
+  { languageOptions: { globals: { process: "readonly" } } },
   ts.configs.recommended,
   {
     files: ["src/**/*.{ts,tsx}"],

@@ -1,5 +1,7 @@
 import { hostname, networkInterfaces } from "node:os";
 
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
 const ownAddresses = Object.values(networkInterfaces()).flatMap(
   (list) => list?.map(({ address }) => address) ?? [],
 );

@@ -15,7 +15,7 @@ export async function start(settings: Settings, { dev }: { dev: boolean }): Prom
   if (!dev && !existsSync(join(ROOT, ".next", "BUILD_ID"))) {
     throw new StartError("There is no production build. Run `npm run build` first, or use `npm run dev`.");
   }
-  Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
+  Object.assign(process.env, { NODE_ENV: dev ? "development" : "production" });
 
   // The port first, since it is the quickest thing to fail. Early requests wait for the rest.
   const server = createServer(

@@ -1,0 +1,14 @@
+import { defineConfig } from "tsdown";
+
+const shared = { cwd: process.cwd(), fixedExtension: false, logLevel: "warn" } as const;
+const library = (name: string): [string, string] => [name, `src/idempotency/${name}/index.ts`];
+
+export default defineConfig([
+  { ...shared, entry: "src/cli/main.ts", outDir: "dist/cli", dts: false },
+  {
+    ...shared,
+    entry: Object.fromEntries(["trpc", "prisma", "client", "react"].map(library)),
+    outDir: "dist/library",
+    dts: true,
+  },
+]);
