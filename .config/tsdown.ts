@@ -1,6 +1,6 @@
 import { defineConfig } from "tsdown";
 
-const shared = { cwd: process.cwd(), fixedExtension: false, logLevel: "warn" } as const;
+const shared = { cwd: process.cwd(), fixedExtension: false, logLevel: "error" } as const;
 const library = (name: string): [string, string] => [name, `src/idempotency/${name}/index.ts`];
 
 export default defineConfig([

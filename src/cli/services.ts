@@ -2,11 +2,11 @@ import type { Pool } from "pg";
 import { prismaStore } from "../idempotency/prisma";
 import { startSimulator } from "../lab/simulator/simulator";
 import type { Base } from "../lab/start-lab";
-import { createDb } from "../server/db";
 import { loadGuests } from "../server/guest";
 import { startJobs } from "../server/jobs";
 import type { Log } from "../server/log";
 import type { Services } from "../server/services";
+import { createDb } from "./database/client";
 
 /** What the shop and the demo both stand on. It starts no worker, so it takes nobody's jobs. */
 export async function startServices(pool: Pool, log: Log): Promise<Base & { stop: () => Promise<void> }> {

@@ -1,14 +1,7 @@
-import { PrismaPg } from "@prisma/adapter-pg";
-import type { Pool } from "pg";
-import { PrismaClient, type Prisma } from "./generated/client";
+import type { Prisma, PrismaClient } from "./generated/client";
 
 /** A client or a transaction: business code cannot tell which, and need not. */
 export type Db = Prisma.TransactionClient;
-
-export function createDb(pool: Pool): PrismaClient {
-  const maxWait = pool.options.connectionTimeoutMillis;
-  return new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait, timeout: 15_000 } });
-}
 
 /**
  * A transaction that the database ends if this process freezes, so that its row locks hold up no other.

@@ -33,10 +33,10 @@ export function buildIfMissing() {
  * Runs the app, or another `command`, as a real process on a free port.
  * With `group` it leads a process group, as a command in a terminal does, and `signal` reaches all of that.
  */
-export function launch(env, { command = START, group = false } = {}) {
+export function launch(env, { command = START, group = false, cwd = ROOT } = {}) {
   const [program, ...rest] = command;
   const child = spawn(program, rest, {
-    cwd: ROOT,
+    cwd,
     env: { ...process.env, ...SETTINGS, ...env },
     stdio: ["ignore", "pipe", "pipe"],
     detached: group,
