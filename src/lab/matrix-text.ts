@@ -9,26 +9,23 @@ const TITLE_WIDTH = 29;
 const WIDTHS = [13, 24, 24, 10];
 const RULE = "─".repeat(WIDTHS.reduce((sum, width) => sum + width, TITLE_WIDTH));
 
-function line(
-  title: string,
-  cells: readonly string[],
-  paint = (text: string, _column: number) => text,
-): string {
-  const padded = cells.map((text, column) => paint(text.padEnd(WIDTHS[column] ?? 0), column));
-  return (title.padEnd(TITLE_WIDTH) + padded.join("")).trimEnd();
-}
+const pad = (text: string, column: number): string => text.padEnd(WIDTHS[column] ?? 0);
 
-export const matrixHeader = (): string => `${line("", VARIANT_IDS)}\n${RULE}`;
+const line = (title: string, cells: string[]): string =>
+  (title.padEnd(TITLE_WIDTH) + cells.join("")).trimEnd();
+
+export const matrixHeader = (): string => `${line("", VARIANT_IDS.map(pad))}\n${RULE}`;
 
 export function matrixRow(scenario: ScenarioId, runs: Run[]): string {
-  const correct = runs.map(({ verdict }) => verdict === "correct");
-  const cells = runs.map(({ outcome }, column) => `${correct[column] ? "✓" : "✗"} ${outcome}`);
-  return line(SCENARIOS[scenario].title, cells, (text, column) =>
-    styleText(correct[column] ? "green" : "red", text),
+  const cells = runs.map(({ verdict, outcome }, column) =>
+    verdict === "correct"
+      ? styleText("green", pad(`✓ ${outcome}`, column))
+      : styleText("red", pad(`✗ ${outcome}`, column)),
   );
+  return line(SCENARIOS[scenario].title, cells);
 }
 
 export function matrixFooter(runs: Run[]): string {
   const scores = VARIANT_IDS.map((variant) => score(runs, variant));
-  return `${RULE}\n${line("Correct", scores)}`;
+  return `${RULE}\n${line("Correct", scores.map(pad))}`;
 }

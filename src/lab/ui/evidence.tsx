@@ -1,0 +1,59 @@
+import { useState, type ReactNode } from "react";
+import type { KeyRow, Lane } from "../run/run";
+import styles from "./evidence.module.css";
+
+/** The request and the answer of one lane. It opens on the last, where the variants differ. */
+export function Wire({ lanes }: { lanes: Lane[] }): ReactNode {
+  const [chosen, choose] = useState(lanes.length - 1);
+  const lane = lanes[chosen];
+  return (
+    <section className={`card ${styles.panel}`} aria-label="On the wire">
+      <header>
+        <h2>On the wire</h2>
+        <select aria-label="Attempt" value={chosen} onChange={(event) => choose(Number(event.target.value))}>
+          {lanes.map(({ label }, index) => (
+            <option key={label} value={index}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </header>
+      <div className={styles.messages}>
+        <Message title="Request" text={lane?.request} />
+        <Message title="Answer" text={lane?.answer} />
+      </div>
+    </section>
+  );
+}
+
+function Message({ title, text }: { title: string; text: string | null | undefined }): ReactNode {
+  const [head, body] = text?.split("\n\n") ?? [];
+  return (
+    <div>
+      <h3>{title}</h3>
+      <pre>
+        <b>{head ?? "None arrived."}</b>
+        {body && `\n\n${body}`}
+      </pre>
+    </div>
+  );
+}
+
+export function KeyRows({ rows }: { rows: KeyRow[] }): ReactNode {
+  return (
+    <section className={`card ${styles.panel}`} aria-label="Keys afterwards">
+      <h2>Keys afterwards</h2>
+      {rows.length === 0 && <p className="muted">No key is kept.</p>}
+      {rows.map((row, index) => (
+        <dl key={index}>
+          {Object.entries(row).map(([column, value]: [string, string | null]) => (
+            <div key={column}>
+              <dt>{column}</dt>
+              <dd>{value ?? <b>NULL</b>}</dd>
+            </div>
+          ))}
+        </dl>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,114 @@
+"use client";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { Run } from "../run/run";
+import { SCENARIO_IDS, SCENARIOS, type ScenarioId } from "../scenarios";
+import { VARIANT_IDS, type VariantId } from "../variants/names";
+import { KeyRows, Wire } from "./evidence";
+import { Outcome, toneOf, VariantName } from "./outcome";
+import { Problem, RunBar } from "./run-bar";
+import { useCells } from "./runs";
+import styles from "./scenario.module.css";
+import { Timeline } from "./timeline";
+
+interface Props {
+  scenario: ScenarioId;
+  /** Rendered on the server, which has the source files. */
+  explanations: { variant: VariantId; why: string; source: ReactNode }[];
+}
+
+/** One row of the matrix, with one of its cells opened. The address says which. */
+export function ScenarioView({ scenario, explanations }: Props): ReactNode {
+  const { title, story, simulated } = SCENARIOS[scenario];
+  const cells = useCells([scenario], { start: true });
+  const asked = useSearchParams().get("variant");
+  const variant = VARIANT_IDS.find((id) => id === asked) ?? "unprotected";
+  const run = cells.find((cell) => cell.variant === variant)?.run;
+  const explanation = explanations.find((each) => each.variant === variant);
+
+  return (
+    <>
+      <RunBar label="Run again" scenarios={[scenario]} cells={cells}>
+        <h1>{title}</h1>
+        <p>{story}</p>
+      </RunBar>
+      <Problem cells={cells} />
+      <div className={styles.page}>
+        <div role="group" aria-label="Implementations" className={styles.variants}>
+          {cells.map((cell) => (
+            <button
+              key={cell.variant}
+              data-tone={toneOf(cell)}
+              aria-pressed={cell.variant === variant}
+              onClick={() => history.replaceState(null, "", `?variant=${cell.variant}`)}
+            >
+              <VariantName variant={cell.variant} />
+              <span className={styles.result}>
+                <Outcome cell={cell} />
+              </span>
+            </button>
+          ))}
+        </div>
+
+        <section className={`card ${styles.happened}`} aria-label="What happened">
+          <p className={styles.why}>{explanation?.why}</p>
+          {run && <Counts run={run} />}
+          {run && <Timeline lanes={run.lanes} />}
+          {simulated && (
+            <p className={styles.simulated}>
+              <span className="badge" data-tone="warn">
+                Simulated
+              </span>{" "}
+              {simulated}
+            </p>
+          )}
+        </section>
+
+        {explanation?.source}
+        {run && (
+          <div className={styles.evidence} key={run.guestIds.join()}>
+            <Wire lanes={run.lanes} />
+            <KeyRows rows={run.keyRows} />
+          </div>
+        )}
+        <Neighbours scenario={scenario} />
+      </div>
+    </>
+  );
+}
+
+function Counts({ run }: { run: Run }): ReactNode {
+  const counts = { Orders: run.orders, Charges: run.charges, Receipts: run.receipts };
+  return (
+    <dl className={styles.counts}>
+      {Object.entries(counts).map(([name, value]) => (
+        <div key={name} data-tone={value === run.expectedOrders ? "good" : "bad"}>
+          <dt>{name}</dt>
+          <dd>
+            <strong>{value}</strong> <span>should be {run.expectedOrders}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Neighbours({ scenario }: { scenario: ScenarioId }): ReactNode {
+  const index = SCENARIO_IDS.indexOf(scenario);
+  const link = (id: ScenarioId | undefined, rel: "prev" | "next"): ReactNode =>
+    id && (
+      <Link href={`/lab/${id}`} prefetch={false} rel={rel} className="button">
+        {rel === "prev" ? `← ${SCENARIOS[id].title}` : `${SCENARIOS[id].title} →`}
+      </Link>
+    );
+  return (
+    <nav aria-label="Scenarios" className={styles.neighbours}>
+      {link(SCENARIO_IDS[index - 1], "prev")}
+      <Link href="/lab" prefetch={false} className="button">
+        All scenarios
+      </Link>
+      {link(SCENARIO_IDS[index + 1], "next")}
+    </nav>
+  );
+}
