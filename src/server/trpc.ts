@@ -1,11 +1,11 @@
 import { initTRPC, TRPCError } from "@trpc/server";
-import superjson from "superjson";
 import { idempotent } from "../idempotency/trpc";
 import type { Context } from "./context";
 import { publicError } from "./errors";
+import { transformer } from "./transformer";
 
 const t = initTRPC.context<Context>().create({
-  transformer: superjson,
+  transformer,
   // Development adds stacks to errors, and a replayed error would then differ from the first.
   isDev: false,
   errorFormatter({ shape, error }) {
@@ -18,7 +18,9 @@ export const router = t.router;
 
 export const publicProcedure = t.procedure.use(async ({ ctx, next }) => {
   const result = await next();
-  if (result.ok || !ctx.keys.isUnavailable(result.error)) return result;
+  // Only a fault can be an outage. Any other error may be quoting the caller.
+  if (result.ok || result.error.code !== "INTERNAL_SERVER_ERROR") return result;
+  if (!ctx.keys.isUnavailable(result.error)) return result;
   ctx.idempotency?.setHeader?.("Retry-After", "2");
   throw new TRPCError({
     code: "SERVICE_UNAVAILABLE",

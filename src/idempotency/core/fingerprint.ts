@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 
 /** Deeper than any real input, and far short of the call stack's limit. It also ends a cycle. */
 const MAX_DEPTH = 64;
-/** A transformer can unfold a small body into billions of values, by referring to one object many times. */
+/** A transformer can unfold a small body into gigabytes, by referring to one value many times. */
 const MAX_VALUES = 1_000_000;
+const MAX_CHARACTERS = 50_000_000;
 
 /**
  * SHA-256 of a procedure's path and its input, or `undefined` for input that has no stable text,
@@ -13,26 +14,33 @@ const MAX_VALUES = 1_000_000;
  */
 export function fingerprint(path: string, input: unknown): string | undefined {
   let values = 0;
+  let characters = 0;
+
+  function counted(text: string): string {
+    if ((characters += text.length) > MAX_CHARACTERS) throw new Unsupported();
+    return text;
+  }
 
   function canonical(value: unknown, depth: number): string {
     if (depth > MAX_DEPTH || ++values > MAX_VALUES) throw new Unsupported();
-    if (typeof value === "string") return JSON.stringify(value);
-    if (typeof value === "bigint") return `${value}n`;
+    if (typeof value === "string") return counted(JSON.stringify(value));
+    if (typeof value === "bigint") return counted(`${value}n`);
     if (typeof value === "number" || typeof value === "boolean") return String(value);
     if (value === null || value === undefined) return String(value);
     if (typeof value !== "object") throw new Unsupported();
 
     const inner = (item: unknown): string => canonical(item, depth + 1);
-    if (Array.isArray(value)) return `[${value.map(inner).join()}]`;
+    // Not `map`, which would pass over the holes of a sparse array without counting them.
+    if (Array.isArray(value)) return `[${Array.from(value, inner).join()}]`;
     if (value instanceof Date) return `Date(${value.getTime()})`;
     if (value instanceof Map) return `Map${inner([...value])}`;
     if (value instanceof Set) return `Set${inner([...value])}`;
-    if (value instanceof Uint8Array) return `Bytes(${Buffer.from(value).toString("base64")})`;
+    if (value instanceof Uint8Array) return counted(`Bytes(${Buffer.from(value).toString("base64")})`);
     if (hasToJSON(value)) return `JSON(${inner(value.toJSON())})`;
     if (!isPlain(value)) throw new Unsupported();
 
     const names = Object.keys(value).filter((name) => value[name] !== undefined);
-    const fields = names.sort().map((name) => `${JSON.stringify(name)}:${inner(value[name])}`);
+    const fields = names.sort().map((name) => `${counted(JSON.stringify(name))}:${inner(value[name])}`);
     return `{${fields.join()}}`;
   }
 

@@ -61,7 +61,7 @@ const REFUSALS: Record<
   "unsupported-input": {
     code: "BAD_REQUEST",
     message:
-      "This input cannot be fingerprinted: it holds a file, a stream or a class instance, or is nested too deeply. " +
+      "This input cannot be fingerprinted: it holds a file, a stream or a class instance, or is too large or too deeply nested. " +
       "Send plain data. Upload a file first, and send its id.",
   },
   unavailable: {

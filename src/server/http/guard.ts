@@ -9,13 +9,19 @@ export const MAX_NESTING = 16;
 export async function readPost(request: Request): Promise<{ text: string; json: unknown }> {
   refuseOtherOrigins(request.headers);
   const body = parse(await readBytes(request));
-  if (nestsDeeperThan(MAX_NESTING, body.json)) {
+  refuseDeepNesting(body.json);
+  return body;
+}
+
+export function refuseDeepNesting(value: unknown, levels = MAX_NESTING): void {
+  if (typeof value !== "object" || value === null) return;
+  if (levels === 0) {
     throw new TRPCError({
       code: "BAD_REQUEST",
-      message: `The body is nested more than ${MAX_NESTING} levels deep.`,
+      message: `The input is nested more than ${MAX_NESTING} levels deep.`,
     });
   }
-  return body;
+  for (const inner of Object.values(value)) refuseDeepNesting(inner, levels - 1);
 }
 
 /** A browser attaches the cookie for any page that asks. It never attaches a bearer token by itself. */
@@ -59,9 +65,4 @@ function parse(bytes: Buffer): { text: string; json: unknown } {
       message: `The body is not JSON in UTF-8. ${(error as Error).message}`,
     });
   }
-}
-
-function nestsDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(levels - 1, inner));
 }

@@ -1,5 +1,5 @@
 import { TRPCError } from "@trpc/server";
-import { ZodError } from "zod";
+import { ZodRealError } from "zod";
 import type { Db } from "../../server/db";
 import type { Queues } from "../../server/services";
 import { takeStock, type Product } from "../catalogue";
@@ -48,6 +48,7 @@ function priceItems(wanted: OrderInput["items"], products: Product[]): Order["it
   });
 }
 
+/** Shaped like the validator's own error. tRPC would lose the fields of a plain `ZodError`, which is no `Error`. */
 function invalid(path: (string | number)[], message: string): TRPCError {
-  return new TRPCError({ code: "BAD_REQUEST", cause: new ZodError([{ code: "custom", path, message }]) });
+  return new TRPCError({ code: "BAD_REQUEST", cause: new ZodRealError([{ code: "custom", path, message }]) });
 }
