@@ -1,0 +1,65 @@
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { openDatabase } from "../../../src/cli/database/open";
+import { prismaStore } from "../../../src/idempotency/prisma";
+import { createDb } from "../../../src/server/db";
+import { startTestApp } from "../../support/app";
+import { newGuest } from "../../support/guest";
+import { atFirst, gate, rowsOf, serveInstance } from "../../support/instance";
+import { startPostgres } from "../../support/postgres";
+
+// A server of its own, since other files are using the shared one.
+const postgres = await startPostgres();
+vi.stubEnv("TEST_DATABASE_URL", postgres.url);
+const app = await startTestApp();
+afterAll(() => app.stop().finally(postgres.stop));
+
+function expectUnavailable(order, read) {
+  expect(order.body).toMatchObject({ kind: "refusal", reason: "unavailable" });
+  for (const { status, headers } of [order, read]) {
+    expect([status, headers.get("Retry-After")]).toEqual([503, "2"]);
+  }
+}
+
+test("database down: 503 with Retry-After, and the app recovers without a restart", async () => {
+  const guest = await newGuest(app.url);
+  const before = await guest.order("before");
+
+  await postgres.down();
+  const answers = [await guest.order("during"), await guest.get("/api/health")];
+  await postgres.up();
+
+  expectUnavailable(...answers);
+  expect(await rowsOf(app, guest)).toEqual({ orders: 1, keys: 1 });
+  expect(await guest.order("during")).toMatchObject({ status: 201, replayed: false });
+  expect(await guest.order("before")).toMatchObject({ text: before.text, replayed: true });
+});
+
+test("a crash after the claim leaves no key, and a retry runs at once (express-idempotency#32)", async () => {
+  const slow = gate();
+  const guest = (await newGuest(app.url)).at(await serveInstance(app, { beforeCommit: atFirst(slow.pass) }));
+  const interrupted = guest.order("key");
+  await slow.reached;
+  await postgres.down();
+  slow.open();
+  const { status } = await interrupted;
+  await postgres.up();
+
+  expect(status).toBe(503);
+  expect(await guest.order("key")).toMatchObject({ status: 201, replayed: false });
+  expect(await rowsOf(app, guest)).toEqual({ orders: 1, keys: 1 });
+});
+
+test("pool exhausted: 503 with Retry-After, nothing runs, and no connection is lost", async () => {
+  const { pool, stop } = await openDatabase({ url: app.database.url });
+  onTestFinished(stop);
+  const db = createDb(pool);
+  const guest = (await newGuest(app.url)).at(await serveInstance(app, { db, keys: prismaStore(db) }));
+  const taken = await Promise.all(Array.from({ length: pool.options.max }, () => pool.connect()));
+
+  const answers = await Promise.all([guest.order("key"), guest.get("/api/orders")]);
+  for (const client of taken) client.release();
+
+  expectUnavailable(...answers);
+  expect(await guest.order("key")).toMatchObject({ status: 201, replayed: false });
+  await expect.poll(() => pool.totalCount - pool.idleCount).toBe(0);
+});

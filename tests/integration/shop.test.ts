@@ -1,0 +1,93 @@
+import { afterAll, expect, test } from "vitest";
+import { loadGuests } from "../../src/server/guest";
+import { startTestApp } from "../support/app";
+import { newGuest, sampleOrder } from "../support/guest";
+import { serveInstance } from "../support/instance";
+
+const app = await startTestApp();
+afterAll(app.stop);
+
+test("the catalogue has one scarce product", async () => {
+  const { body: products } = await (await newGuest(app.url)).get("/api/products");
+
+  expect(products[0]).toEqual({ id: "notebook", name: "Dot-grid notebook", priceCents: 1200, stock: null });
+  expect(products.filter(({ stock }) => stock !== null)).toHaveLength(1);
+});
+
+test("orders come newest first, a page at a time, and a new order does not shift the pages", async () => {
+  const guest = await newGuest(app.url);
+  const placed = [];
+  while (placed.length < 4) placed.unshift((await guest.order()).body.id);
+
+  const first = (await guest.get("/api/orders?limit=2")).body;
+  await guest.order();
+  const second = (await guest.get(`/api/orders?limit=2&cursor=${first.nextCursor}`)).body;
+
+  expect([...first.orders, ...second.orders].map(({ id }) => id)).toEqual(placed);
+  expect(second.nextCursor).toBeNull();
+});
+
+test("guests never see or pay for one another's orders", async () => {
+  const [owner, other] = [await newGuest(app.url), await newGuest(app.url)];
+  const { id } = (await owner.order()).body;
+  const payment = { json: { orderId: id, paymentMethod: "pm_card_visa" } };
+
+  expect((await owner.get(`/api/orders/${id}`)).status).toBe(200);
+  expect((await other.get(`/api/orders/${id}`)).status).toBe(404);
+  expect((await other.get("/api/orders")).body).toEqual({ orders: [], nextCursor: null });
+  expect((await other.post("/api/trpc/order.pay", payment, "key")).status).toBe(404);
+});
+
+test("a guest's token and keys outlive a restart", async () => {
+  const guest = await newGuest(app.url);
+  const { text } = await guest.order("key");
+  const restarted = await serveInstance(app, { guests: await loadGuests(app.db) });
+
+  expect(await guest.at(restarted).order("key")).toMatchObject({ text, replayed: true });
+});
+
+/** Prisma quotes the arguments of this faulty query in its error. */
+const faultyQuery = (db) => db.order.create({ data: sampleOrder().customer });
+
+test("no stack, SQL or input of a failed query reaches a client", async () => {
+  const guest = (await newGuest(app.url)).at(await serveInstance(app, { beforeCommit: faultyQuery }));
+  const message = "Something went wrong on our side. It is safe to send the same request and key again.";
+
+  expect((await guest.order()).body).toEqual({
+    type: "about:blank",
+    title: "Internal Server Error",
+    status: 500,
+    detail: message,
+  });
+  expect(
+    (await guest.post("/api/trpc/order.create", { json: sampleOrder() }, "key")).body.error.json,
+  ).toEqual({
+    message,
+    code: -32603,
+    data: { code: "INTERNAL_SERVER_ERROR", httpStatus: 500, path: "order.create" },
+  });
+});
+
+test("the log has a line for each attempt, and no personal data, key or token", async () => {
+  const guest = await newGuest(app.url);
+  const key = crypto.randomUUID();
+  const start = app.logs.length;
+  await guest.at(await serveInstance(app, { beforeCommit: faultyQuery })).order(key);
+  await guest.order(key, sampleOrder({ items: [] }));
+  await guest.order(key);
+  await guest.order(key);
+  await guest.order(key, sampleOrder({ expectedTotalCents: 1 }));
+
+  const lines = app.logs.slice(start);
+  expect(lines.filter(({ event }) => event === "attempt")).toMatchObject([
+    { path: "order.create", outcome: "failed", durationMs: expect.any(Number) },
+    { outcome: "failed" },
+    { outcome: "executed" },
+    { outcome: "replayed" },
+    { outcome: "refused", reason: "key-reused" },
+  ]);
+  expect(lines.filter(({ event }) => event === "server-error")).toHaveLength(1);
+  for (const secret of [key, guest.id, ...Object.values(sampleOrder().customer)]) {
+    expect(JSON.stringify(lines)).not.toContain(secret);
+  }
+});
