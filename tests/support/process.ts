@@ -20,7 +20,10 @@ const SETTINGS = {
 };
 
 const running = new Set();
-process.once("exit", () => running.forEach((signal) => signal("SIGKILL")));
+
+/** Ends every process that `launch` has started and that still runs. */
+export const killAll = () => Promise.all([...running].map((stop) => stop("SIGKILL")));
+process.once("exit", killAll);
 
 /** An old build is not noticed: run `npm run build` after changing the server. */
 export function buildIfMissing() {
@@ -46,11 +49,11 @@ export function launch(env, { command = START, group = false, cwd = ROOT } = {})
     child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text));
   }
 
-  const signal = (name) => running.has(signal) && (group ? process.kill(-child.pid, name) : child.kill(name));
-  running.add(signal);
+  const signal = (name) => running.has(stop) && (group ? process.kill(-child.pid, name) : child.kill(name));
+  running.add(stop);
   // "close" waits for every process that shares the output, so also for any that was left behind.
   const ended = once(child, "close").then(([code]) => {
-    running.delete(signal);
+    running.delete(stop);
     return { code, ...printed };
   });
 

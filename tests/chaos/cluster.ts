@@ -1,0 +1,88 @@
+import pg from "pg";
+import { startSimulator } from "../../src/lab/simulator/simulator";
+import { startMailServer } from "../support/mail-server";
+import { createDatabase, query, startPostgres } from "../support/postgres";
+import { startProcess } from "../support/process";
+import { startProviderProxy } from "../support/provider";
+import { startDatabaseProxy } from "./database-proxy";
+
+/** Unmodified app processes that start at once on an empty database, with a provider and a mail server. */
+export async function startCluster(size) {
+  const postgres = await startPostgres();
+  const shopUrl = await createDatabase(postgres.url);
+  // The provider's ledger is in another database, which the shop is never told of.
+  const ledger = new pg.Pool({ connectionString: postgres.url, max: 4 }).on("error", () => {});
+  const simulator = await startSimulator(ledger);
+
+  let armed;
+  async function passing(point, node, orderId) {
+    if (armed?.fault.at !== point || armed.skip-- > 0) return;
+    const { fault, resolve } = armed;
+    armed = undefined;
+    const scene = { node, orderId, cluster };
+    await fault.strike?.(scene);
+    resolve(scene);
+    if (fault.cuts) throw new Error(`Cut at "${point}"`);
+  }
+
+  const nodes = await Promise.all(Array.from({ length: size }, () => startNode(shopUrl, simulator, passing)));
+  const cluster = {
+    postgres,
+    nodes,
+    rows: async (sql, values) => (await query(shopUrl, sql, values)).rows,
+    charges: async () => (await query(postgres.url, "SELECT * FROM simulator.charges")).rows,
+    mail: () => nodes.flatMap(({ mail }) => mail.messages),
+    /** Lets `skip` passes of the fault's point go by, and strikes the process that makes the next one. */
+    trap: (fault, skip = 0) => new Promise((resolve) => (armed = { fault, skip, resolve })),
+    async stop() {
+      await Promise.all(nodes.map((node) => node.stop()));
+      await simulator.stop();
+      await ledger.end();
+      await postgres.stop();
+    },
+  };
+  return cluster;
+}
+
+/** One process, behind proxies of its own, so that a fault knows whom to strike. */
+async function startNode(shopUrl, simulator, passing) {
+  const at = (point, orderId) => passing(point, node, orderId);
+  const database = await startDatabaseProxy(shopUrl, at);
+  const mail = await startMailServer({ onRecipient: () => at("mailing"), onMessage: () => at("mailed") });
+  const provider = await startProviderProxy(
+    () => simulator.url,
+    async (forward, { orderId }) => {
+      await at("charging", orderId);
+      const answer = await forward();
+      if (answer.ok) await at("charged", orderId);
+      return answer;
+    },
+  );
+
+  const node = {
+    mail,
+    /** Unset from a kill until the restart, since the port is then no longer ours. */
+    process: undefined,
+    /** Aborting it closes the sockets of the shoppers who are waiting for this process. */
+    shoppers: new AbortController(),
+    async start() {
+      const env = { DATABASE_URL: database.url, STRIPE_API_URL: provider.url, SMTP_URL: mail.url };
+      node.process = await startProcess(env);
+    },
+    async kill() {
+      const { process } = node;
+      node.process = undefined;
+      await process?.stop("SIGKILL");
+    },
+    hangUp() {
+      node.shoppers.abort();
+      node.shoppers = new AbortController();
+    },
+    async stop() {
+      await node.kill();
+      for (const server of [database, mail, provider]) server.stop();
+    },
+  };
+  await node.start();
+  return node;
+}

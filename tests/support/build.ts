@@ -1,0 +1,1 @@
+export { buildIfMissing as setup } from "./process";

@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+/** Tests that run the production app as real processes. */
+export default defineConfig({
+  test: {
+    include: ["tests/{start,chaos}/*.test.ts"],
+    globalSetup: "tests/support/build.ts",
+    fileParallelism: false,
+    reporters: "verbose",
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 90_000, interval: 200 } },
+  },
+});
