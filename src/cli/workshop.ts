@@ -30,6 +30,7 @@ function generateClient(): void {
 
 /** Always embedded and in memory, whatever DATABASE_URL says: the checks empty its tables. */
 async function openDb(): Promise<PrismaClient> {
+  console.log("Starting the database…\n");
   const [{ openDatabase }, { createDb }] = await Promise.all([
     import("./database/open"),
     import("../server/db"),

@@ -56,7 +56,8 @@ export async function runOnRig(
     },
   };
 
-  await db.$executeRaw`TRUNCATE "IdempotencyKey", "Order" CASCADE`;
+  await db.idempotencyKey.deleteMany();
+  await db.order.deleteMany();
   // A promise that the file forgot to await would otherwise end the process, and a watch with it.
   process.on("unhandledRejection", noteBug);
   await withDeadline(PATIENCE_MS, async (deadline) => {

@@ -1,0 +1,89 @@
+import { expect, expectAccessible, test } from "./fixtures";
+import { startServer } from "./server";
+
+const TITLES = [
+  "Build it yourself",
+  "1. Send a key",
+  "2. The race",
+  "3. The crash",
+  "4. The reused key",
+  "5. The client",
+  "6. Expiry",
+  "7. The charge",
+  "A checklist for your own API",
+  "For the presenter",
+];
+
+test("a learner can page through the whole workshop, with nothing fetched from elsewhere", async ({
+  page,
+  baseURL,
+}) => {
+  test.slow();
+  const elsewhere = [];
+  page.on("request", (request) => request.url().startsWith(baseURL) || elsewhere.push(request.url()));
+  await page.goto("/workshop");
+  for (const [place, title] of TITLES.entries()) {
+    if (place > 0) await page.getByRole("link", { name: `Next: ${title}` }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+    await expect(page).toHaveTitle(`${title} · Order Once`);
+    await expect(page.getByRole("navigation", { name: "Workshop" }).locator("[aria-current]")).toHaveText(
+      title,
+    );
+    for (const summary of await page.locator("summary").all()) await summary.click();
+    await expectAccessible(page);
+  }
+  expect(elsewhere).toEqual([]);
+});
+
+test("a step has a diagram, a hidden answer in colour, and a way to the real source", async ({ page }) => {
+  await page.goto("/workshop/2-race");
+  await expect(page.getByRole("img", { name: /each look in the Map/ })).toHaveJSProperty("naturalWidth", 500);
+
+  const keyword = page.locator("details .hljs-keyword").first();
+  await expect(keyword).toBeHidden();
+  await page.getByText("Show the answer").click();
+  await expect(keyword).toBeVisible();
+  await expect(keyword).not.toHaveCSS("color", await page.evaluate("getComputedStyle(document.body).color"));
+
+  await page.getByRole("link", { name: "runOnce" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("run-once.ts");
+  await expect(page.getByRole("article")).toContainText("export async function runOnce<Tx>(");
+  await expectAccessible(page);
+});
+
+test("every step links to the lab, and every link leads to a page of this server", async ({ page }) => {
+  const linksIn = (role, name) =>
+    page
+      .getByRole(role, { name })
+      .getByRole("link")
+      .evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+  const everyLink = new Set();
+  await page.goto("/workshop");
+  for (const href of await linksIn("navigation", "Workshop")) {
+    await page.goto(href);
+    const links = await linksIn("article");
+    if (/\d/.test(href)) expect(links, href).toContainEqual(expect.stringMatching(/^\/lab\/./));
+    links.forEach((link) => everyLink.add(link));
+  }
+  for (const link of everyLink) {
+    expect(link).toMatch(/^\/(?!\/)/);
+    expect((await page.request.get(link)).status(), link).toBe(200);
+  }
+});
+
+test("only what the text links to is served", async ({ request }) => {
+  for (const path of ["8-more", "source/src/server/settings.ts", "source/workshop/mine/1-key.ts"]) {
+    expect((await request.get(`/workshop/${path}`)).status(), path).toBe(404);
+  }
+});
+
+test("with LAB=off there is no workshop", async ({ request }) => {
+  const server = await startServer({ LAB: "off" });
+  try {
+    for (const path of ["", "/1-key", "/presenter", "/source/workshop/kit.ts"]) {
+      expect((await request.get(`${server.url}/workshop${path}`)).status(), path).toBe(404);
+    }
+  } finally {
+    await server.stop();
+  }
+});

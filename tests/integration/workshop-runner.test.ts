@@ -1,0 +1,121 @@
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ROOT } from "../../src/server/root";
+import { launch } from "../support/process";
+
+/** A copy of the project as it is straight after `npm install`: no Prisma client, and nobody's work. */
+const clone = mkdtempSync(join(tmpdir(), "order once "));
+const read = (path) => readFileSync(join(clone, path), "utf8");
+const write = (path, text) => writeFileSync(join(clone, path), text);
+
+const start = (...words) =>
+  launch(
+    // The checks empty tables, so they must never use this.
+    { DATABASE_URL: "postgresql://127.0.0.1:1/unused", NO_COLOR: "1" },
+    { command: [process.execPath, "--import", "tsx", join(clone, "src/cli/workshop.ts"), ...words] },
+  );
+const run = (...words) => start(...words).ended;
+
+beforeAll(() => {
+  const filter = (path) => !/[\\/](generated$|mine[\\/](?!tsconfig))/.test(path.slice(ROOT.length));
+  for (const name of [".config", "package.json", "prisma", "src", "tsconfig.json", "workshop"]) {
+    cpSync(join(ROOT, name), join(clone, name), { recursive: true, filter });
+  }
+  symlinkSync(join(ROOT, "node_modules"), join(clone, "node_modules"), "junction");
+});
+afterAll(() => rmSync(clone, { recursive: true }));
+
+test("the first run generates the Prisma client, hands out the files and says what to do", async () => {
+  const { stdout, code } = await run();
+  expect(stdout).toContain("Generating the Prisma client");
+  expect(stdout.match(/not started/g)).toHaveLength(7);
+  expect(stdout).toContain("Edit   workshop/mine/1-key.ts");
+  expect(code).toBe(0);
+  expect(read("workshop/mine/7-charge.ts")).toBe(read("workshop/7-charge/exercise.ts"));
+  expect((await run()).stdout).not.toContain("Generating");
+});
+
+test("a step can be checked without the ones before it, and a failure exits with 1", async () => {
+  const { stdout, code } = await run("check", "3");
+  expect(stdout).toContain("the key was committed without its answer");
+  expect(code).toBe(1);
+});
+
+test("watch checks each save, survives broken code, and records the pass", async () => {
+  const watching = start("check", "1", "--watch");
+  onTestFinished(() => watching.stop());
+  const sees = (text) => expect.poll(() => watching.printed.stdout, { timeout: 50_000 }).toContain(text);
+  const solution = read("workshop/1-key/solution.ts");
+
+  await sees("2 orders for one key");
+  write("workshop/mine/1-key.ts", "\nexport const = 1;");
+  await sees("1-key.ts:2:13: ERROR");
+  write("workshop/mine/1-key.ts", solution.replace("answers.get", "answer$.get"));
+  await sees("at workshop/mine/1-key.ts:10\n    ReferenceError: answer$ is not defined");
+  write("workshop/mine/1-key.ts", solution.replace("return result", 'Promise.reject("stray");\n$&'));
+  await sees("stray");
+  write("workshop/mine/1-key.ts", solution);
+  await sees("Step 1 holds");
+
+  expect((await run()).stdout).toMatch(/✓ 1\. Send a key +passed[^]+Next: 2\. The race/);
+  await watching.stop();
+  write("workshop/mine/1-key.ts", `${solution}// An edit`);
+  expect((await run()).stdout).toMatch(/1\. Send a key {2,}started/);
+});
+
+test("solution shows a diff, and changes nothing", async () => {
+  const { stdout } = await run("solution", "4");
+  expect(stdout).toContain('-  const id = { scope: "everyone", key };');
+  expect(stdout).toContain("+  const id = { scope: ctx.guestId, key };");
+  expect(read("workshop/mine/4-reuse.ts")).toBe(read("workshop/4-reuse/exercise.ts"));
+});
+
+test("reset keeps the learner's work, every time", async () => {
+  for (const work of ["first try", "second try"]) {
+    write("workshop/mine/2-race.ts", work);
+    await run("reset", "2");
+  }
+  await run("reset", "2");
+  expect(read("workshop/mine/2-race.ts")).toBe(read("workshop/2-race/exercise.ts"));
+  expect(read("workshop/mine/2-race.kept-1.ts")).toBe("first try");
+  expect(read("workshop/mine/2-race.kept-2.ts")).toBe("second try");
+  expect(existsSync(join(clone, "workshop/mine/2-race.kept-3.ts"))).toBe(false);
+});
+
+test.each([
+  [["check", "8"], 'There is no step "8". Name a step from 1 to 7'],
+  [["Reset"], "Name a step from 1 to 7"],
+  [["chek", "1"], 'There is no command "chek"'],
+])("%j is refused with the reason", async (words, reason) => {
+  expect(await run(...words)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
+});
+
+test("verify finds each kind of rot, and ignores the learner's files", async () => {
+  const change = (path, from, to) => write(path, read(path).replace(from, to));
+  write("workshop/mine/6-expiry.ts", "not even code");
+  write("workshop/1-key/exercise.ts", read("workshop/1-key/solution.ts"));
+  change("workshop/2-race/exercise.ts", "answers.get", "typo.get");
+  change("workshop/5-client/solution.ts", "=== 400", "=== 404");
+  change("src/idempotency/core/run-once.ts", "await store.save(", "await store.keep(");
+  change("workshop/checklist.md", "(1-key/", "(1-gone/");
+  change("workshop/presenter.md", "```sh", "```ts");
+
+  const { stdout, code } = await run("verify");
+  expect(stdout.match(/^✗ [^:]+|(?<=^✗.*\n +)\S.*/gm)).toEqual([
+    "✗ 1-key",
+    "The exercise passes as it stands.",
+    "✗ 2-race",
+    "The exercise does not fail as the text says. It prints:",
+    "✗ 5-client",
+    "The solution fails:",
+    "✗ workshop/3-crash/README.md",
+    "This excerpt is not in src/idempotency/core/run-once.ts:",
+    "✗ workshop/checklist.md",
+    "A link leads to no file: workshop/1-gone/README.md",
+    "✗ workshop/presenter.md",
+    "This code names no source:",
+  ]);
+  expect(code).toBe(1);
+});
