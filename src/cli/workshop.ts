@@ -33,7 +33,7 @@ async function openDb(): Promise<PrismaClient> {
   console.log("Starting the database…\n");
   const [{ openDatabase }, { createDb }] = await Promise.all([
     import("./database/open"),
-    import("../server/db"),
+    import("./database/client"),
   ]);
   return createDb((await openDatabase({})).pool);
 }
