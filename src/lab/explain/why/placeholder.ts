@@ -1,0 +1,39 @@
+import { BARE_KEY, NEW_KEY, OTHER_GUEST, OTHER_INPUT, PAGE_KEY, PROVIDER_KEY, type Column } from "./shared";
+
+const EMPTY_ROW =
+  "The empty row stops a second order, but it is committed before there is an answer to put in it.";
+
+export const placeholder: Column = {
+  "double-click": ["placeholderLookup", EMPTY_ROW, "The second click is sent that emptiness as a success."],
+  storm: ["placeholderLookup", EMPTY_ROW, "Every other copy is sent that emptiness as a success."],
+  "lost-answer": [
+    "placeholderLookup",
+    "The first try has finished, so the row holds its answer.",
+    "The retry is sent that answer.",
+  ],
+  "client-timeout": [
+    "placeholderLookup",
+    EMPTY_ROW,
+    "The retry reads it too soon, so the shopper never sees the order.",
+  ],
+  "crash-before-commit": [
+    "placeholderCommits",
+    "The order rolls back, but the empty row was committed before it.",
+    "Every retry finds the row and stops there, so the order is never placed.",
+  ],
+  "crash-after-write": [
+    "placeholderCommits",
+    "The order and its answer are two commits, and the crash falls between them.",
+    "The card is charged, while every retry is sent the empty row.",
+  ],
+  reload: PAGE_KEY,
+  "other-input": ["placeholderLookup", BARE_KEY, OTHER_INPUT],
+  "other-guest": ["placeholderLookup", BARE_KEY, OTHER_GUEST],
+  "expired-key": [
+    "placeholderPurge",
+    "The clean-up job has deleted the row.",
+    "The late retry cannot be told from a new order.",
+  ],
+  "buy-again": ["placeholderInsert", ...NEW_KEY],
+  "lost-charge": PROVIDER_KEY,
+};

@@ -1,0 +1,54 @@
+import { NEW_KEY, PROVIDER_KEY, type Column } from "./shared";
+
+const CLAIM = "The first request inserts the key in the same transaction as its order.";
+
+export const protectedShop: Column = {
+  "double-click": [
+    "claim",
+    CLAIM,
+    "The second waits for that to commit, and is then sent the stored answer.",
+  ],
+  storm: ["claim", CLAIM, "The unique index lets in only one, and the rest replay its answer."],
+  "lost-answer": [
+    "replay",
+    "The answer was committed with the order, before anything was sent.",
+    "The retry finds it under the key, and nothing runs again.",
+  ],
+  "client-timeout": [
+    "claim",
+    "The first try keeps the key after its client has gone.",
+    "The retry waits for it, and is sent the answer that the first never delivered.",
+  ],
+  "crash-before-commit": [
+    "oneTransaction",
+    "The key rolls back with the order, since they share a transaction.",
+    "The retry finds the key free, and runs at once.",
+  ],
+  "crash-after-write": [
+    "oneTransaction",
+    "There is no moment at which the order is committed and its answer is not.",
+    "The retry finds the answer, and is sent it.",
+  ],
+  reload: [
+    "savedKey",
+    "The page saves its key in the tab's storage before it sends anything.",
+    "After the reload it finds that key, so the server sees one submission.",
+  ],
+  "other-input": [
+    "fingerprint",
+    "The key's row holds a fingerprint of the first input.",
+    "Other input is refused with 422, and nothing runs.",
+  ],
+  "other-guest": [
+    "scope",
+    "A row is unique by guest and key together.",
+    "Each guest has a row, an order and an answer of their own.",
+  ],
+  "expired-key": [
+    "expiry",
+    "A key past its retention counts as new, so the retention must outlast every retry.",
+    "That is why the checkout never resends a submission this old by itself.",
+  ],
+  "buy-again": ["claim", ...NEW_KEY],
+  "lost-charge": PROVIDER_KEY,
+};
