@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "../../../src/cli/database/open";
 import { prismaStore } from "../../../src/idempotency/prisma";
-import { createDb } from "../../../src/server/db";
+import { createDb } from "../../../src/cli/database/client";
 import { startTestApp } from "../../support/app";
 import { newGuest } from "../../support/guest";
 import { atFirst, gate, rowsOf, serveInstance } from "../../support/instance";
