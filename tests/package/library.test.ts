@@ -23,8 +23,8 @@ const TOOLS = "typescript@6 tsx @types/node@20 @types/react @types/react-dom";
 describe.each([
   { title: "the newest tRPC, with superjson", trpc: "11", edit: (code) => code },
   {
-    title: "tRPC 11.0.0, with no transformer",
-    trpc: "11.0.0",
+    title: "tRPC 11.4.0, with no transformer",
+    trpc: "11.4.0",
     edit: (code) => code.replace(/^.*superjson.*\n/gm, ""),
   },
   {
