@@ -1,0 +1,31 @@
+/** What every cell must say, in the order unprotected, check-then-act, placeholder, protected. */
+export const MATRIX = {
+  "double-click": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
+  storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order"],
+  "lost-answer": ["✗ 2 orders", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
+  "client-timeout": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
+  "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order"],
+  "crash-after-write": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✓ 1 order"],
+  reload: ["✗ 2 orders", "✗ 2 orders", "✗ 2 orders", "✓ 1 order"],
+  "other-input": ["✗ 2 orders", "✗ the wrong order", "✗ the wrong order", "✓ 1 order"],
+  "other-guest": ["✓ 2 orders", "✗ someone else's order", "✗ someone else's order", "✓ 2 orders"],
+  "expired-key": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
+  "buy-again": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
+  "lost-charge": ["✗ 2 charges", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
+};
+
+export const VARIANTS = ["unprotected", "check-then-act", "placeholder", "protected"];
+
+/** A run, or the status and problem that came in its place. */
+export async function runCell(url, cell, signal) {
+  const headers = { "Content-Type": "application/json" };
+  const body = JSON.stringify(cell);
+  return (await fetch(`${url}/api/lab/runs`, { method: "POST", headers, body, signal })).json();
+}
+
+export const runRow = (url, scenario) =>
+  Promise.all(VARIANTS.map((variant) => runCell(url, { scenario, variant })));
+
+/** A run as `MATRIX` spells it. */
+export const cellText = ({ verdict, outcome, detail }) =>
+  detail ?? `${verdict === "correct" ? "✓" : "✗"} ${outcome}`;
