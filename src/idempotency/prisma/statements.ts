@@ -10,6 +10,9 @@ export interface RawClient {
 const LOCK_NOT_AVAILABLE = "55P03";
 const UNDEFINED_TABLE = "42P01";
 
+/** Lets a live holder roll back first. If eviction raced that, its dying connection would rejoin the pool. */
+const EVICTION_GRACE_MS = 1000;
+
 /** PostgreSQL reads a timeout of 0 as "never". */
 const timeout = (ms: number): string => String(Math.max(1, Math.ceil(ms)));
 
@@ -25,6 +28,7 @@ export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult
   const { scope, key, fingerprint, retentionMs } = claim;
   const wait = timeout(claim.waitMs);
   const hold = timeout(claim.transactionMs);
+  const evict = timeout(claim.transactionMs + EVICTION_GRACE_MS);
   try {
     const [row] = (await tx.$queryRaw`
       WITH finished AS (
@@ -36,7 +40,7 @@ export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult
         FROM set_config('lock_timeout', ${wait}, true) AS wait,
              set_config('statement_timeout', ${hold}, true) AS busy,
              set_config('idle_in_transaction_session_timeout',
-               CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE ${hold} END, true) AS idle
+               CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE ${evict} END, true) AS idle
         WHERE NOT EXISTS (SELECT FROM finished)
         ON CONFLICT ("scope", "key") DO UPDATE
           SET "fingerprint" = excluded."fingerprint", "answer" = NULL,

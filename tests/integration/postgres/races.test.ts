@@ -156,6 +156,12 @@ test("the holder freezes: the database ends its transaction, and the key is free
   await expectRows(1, 1);
 });
 
+test("a live holder has time to roll back before the database would evict it", async () => {
+  const limit = ({ ctx }) => ctx.db.$queryRaw`SHOW idle_in_transaction_session_timeout`;
+  const { body } = await run(guest.at(await serveResolver(app, limit)), "key");
+  expect(body.result.data.json).toEqual([{ idle_in_transaction_session_timeout: "16s" }]);
+});
+
 test("a holder's query that never ends is cancelled", async () => {
   const stuck = ({ ctx }) => ctx.db.$executeRaw`SELECT pg_sleep(600)`;
   const instance = await serveResolver(app, stuck, { transactionMs: 500 });
