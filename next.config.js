@@ -10,6 +10,8 @@ const ownAddresses = Object.values(networkInterfaces()).flatMap(
 export default {
   poweredByHeader: false,
   devIndicators: false,
+  // The app logs each keyed attempt itself, and a line for every poll would bury those.
+  logging: { incomingRequests: { ignore: [/^\/api\//] } },
   // So that a room can open the presenter's `npm run dev` over the LAN.
   allowedDevOrigins: [...ownAddresses, hostname(), `${hostname()}.local`],
   // `npm run check` runs tsc.

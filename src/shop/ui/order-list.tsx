@@ -8,8 +8,6 @@ import { pollMs, STATUS } from "./order-status";
 import { PayAgain } from "./pay-again";
 import { useSession } from "./session";
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-
 export function OrderList(): ReactNode {
   const { client } = useSession();
   const { data, isError, hasNextPage, fetchNextPage } = useInfiniteQuery({
@@ -64,7 +62,7 @@ function OrderCard({
       </div>
       <p>{items.map(({ quantity, name }) => `${quantity} × ${name}`).join(", ")}</p>
       <p className="muted">
-        {customer.name} · {when.format(createdAt)}
+        {customer.name} · {createdAt.toLocaleString()}
       </p>
       {status === "payment_failed" && !inConfirmation && (
         <>
