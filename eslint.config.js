@@ -22,12 +22,12 @@ const node = { regex: "^node:|^\\.\\./(core|prisma|trpc)(/|$)", message: "This c
 
 export default defineConfig(
   globalIgnores([
-    ".next",
+    "**/.next",
     ".data",
     "dist",
     "src/server/generated",
     "test-results",
-    "next-env.d.ts",
+    "**/next-env.d.ts",
     "workshop/mine",
   ]),
   js.configs.recommended,

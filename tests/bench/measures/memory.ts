@@ -1,0 +1,22 @@
+import { progress } from "../rounds";
+import { freshRun } from "../runs";
+import { startServer } from "../servers";
+
+const STEP = 10_000;
+const KEYS = 100_000;
+
+const megabytes = (bytes) => Number((bytes / 1e6).toFixed(1));
+
+/** The server's memory after a full garbage collection, at every ten thousand real orders. */
+export async function memory(postgres) {
+  const server = await startServer(postgres);
+  const steps = [];
+  for (let keys = STEP; keys <= KEYS; keys += STEP) {
+    progress(`Memory: on the way to ${keys} of ${KEYS} keys`);
+    await freshRun(server, "ours", { ms: Infinity, count: STEP });
+    const { heapUsed, rss } = await server.ask("memory");
+    steps.push({ keys, heapMb: megabytes(heapUsed), residentMb: megabytes(rss) });
+  }
+  await server.stop();
+  return steps;
+}

@@ -1,0 +1,14 @@
+import { compare } from "../rounds";
+import { freshRun, prepareReplays } from "../runs";
+import { startServer } from "../servers";
+
+/** New keys and replays for each contender, against new orders with no protection. */
+export async function sideBySide(postgres, { stack, contenders, redis, seconds }) {
+  const server = await startServer(postgres, { stack, redis });
+  const runs = { baseline: () => freshRun(server, "unprotected") };
+  for (const name of contenders) {
+    runs[`fresh ${name}`] = () => freshRun(server, name);
+    runs[`replay ${name}`] = await prepareReplays(server, name);
+  }
+  return compare(`New keys and replays, ${stack}`, seconds, runs).finally(server.stop);
+}

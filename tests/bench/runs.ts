@@ -1,0 +1,66 @@
+// A run is one short burst of load, and then a count of the rows that it left.
+import { deepStrictEqual, strictEqual } from "node:assert";
+import { randomUUID } from "node:crypto";
+import { CLIENTS, load, order } from "./load";
+
+/** For each guest. No two guests share a key, so no replay is spared its visit to the database. */
+const KEYS_TO_REPLAY = 20;
+
+/** These guests have exactly this many orders, each with its payment, and this many keys. */
+export async function checkRows(server, guests, { orders, keys }) {
+  const [found] = await server.sql(
+    `WITH orders AS (SELECT id FROM "Order" WHERE "guestId" = ANY ($1)),
+          payments AS (SELECT id FROM "Payment" WHERE "orderId" IN (SELECT id FROM orders))
+     SELECT (SELECT count(*)::int FROM orders) AS orders,
+            (SELECT count(*)::int FROM payments) AS payments,
+            (SELECT count(*)::int FROM "IdempotencyKey" WHERE scope = ANY ($1) AND answer IS NOT NULL) AS keys`,
+    [guests.map(({ id }) => id)],
+  );
+  deepStrictEqual(found, { orders, payments: orders, keys });
+}
+
+/** Counts the jobs and drops them, since no worker does. */
+export async function checkJobs(server, expected) {
+  const [found] = await server.sql("SELECT count(*)::int AS jobs FROM pgboss.job");
+  deepStrictEqual(found, { jobs: expected });
+  if (expected) await server.sql("TRUNCATE pgboss.job");
+}
+
+async function newGuests(server) {
+  await server.ask("use", server.url);
+  return server.ask("guests", CLIENTS);
+}
+
+const rowsFor = (contender, orders) => ({ orders, keys: contender === "ours" ? orders : 0 });
+
+/** A new key for every request. */
+export async function freshRun(server, contender, limits) {
+  const guests = await newGuests(server);
+  const run = await load(server, guests, (guest) => order(server, contender, guest, randomUUID()), limits);
+  await checkRows(server, guests, rowsFor(contender, run.sent));
+  await checkJobs(server, run.sent);
+  return run;
+}
+
+/** Places some orders, and returns a run that sends their keys again and again. */
+export async function prepareReplays(server, contender) {
+  const guests = await newGuests(server);
+  const placed = guests.length * KEYS_TO_REPLAY;
+  for (const guest of guests) {
+    const keys = Array.from({ length: KEYS_TO_REPLAY }, () => randomUUID());
+    guest.placed = await Promise.all(
+      keys.map(async (key) => [key, await order(server, contender, guest, key)]),
+    );
+  }
+  await checkJobs(server, placed);
+
+  return async () => {
+    const run = await load(server, guests, async (guest, turn) => {
+      const [key, id] = guest.placed[turn % KEYS_TO_REPLAY];
+      strictEqual(await order(server, contender, guest, key), id);
+    });
+    await checkRows(server, guests, rowsFor(contender, placed));
+    await checkJobs(server, 0);
+    return run;
+  };
+}

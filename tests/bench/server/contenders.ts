@@ -1,0 +1,54 @@
+// One handler, `placeOrder`, behind each way of guarding it.
+import { Idempotency } from "@node-idempotency/core";
+import { RedisStorageAdapter } from "@node-idempotency/storage-adapter-redis";
+import { guestProcedure, router } from "../../../src/server/trpc";
+import { orderInput } from "../../../src/shop/input";
+import { placeOrder } from "../../../src/shop/orders/place-order";
+import { shopRouter } from "../../../src/shop/router";
+import { slow } from "./slow-key";
+
+const checkout = guestProcedure.input(orderInput);
+
+/** Not the lab's `transact`: that spends a statement on a timeout, which would flatter the middleware. */
+const place = ({ ctx, input }) => ctx.db.$transaction((db) => placeOrder({ ...ctx, db }, input));
+
+/** The statements of src/lab/variants/placeholder.ts. */
+const placeholder = checkout.mutation(async (call) => {
+  const { db, idempotency } = call.ctx;
+  const { key } = idempotency;
+  if (!(await db.$executeRaw`INSERT INTO lab.placeholders (key) VALUES (${key}) ON CONFLICT DO NOTHING`)) {
+    const [row] = await db.$queryRaw`SELECT answer FROM lab.placeholders WHERE key = ${key}`;
+    return row.answer;
+  }
+  const order = await place(call);
+  await db.$executeRaw`UPDATE lab.placeholders SET answer = ${JSON.stringify(order)}::json WHERE key = ${key}`;
+  return order;
+});
+
+/** `onRequest` before the handler and `onResponse` after it, with the defaults, as the peer's README shows. */
+async function withRedis(url) {
+  const storage = new RedisStorageAdapter({ url });
+  await storage.connect();
+  const peer = new Idempotency(storage);
+  return checkout.mutation(async (call) => {
+    const headers = { "idempotency-key": call.ctx.idempotency.key };
+    const request = { method: "POST", path: call.path, headers, body: call.input };
+    const stored = await peer.onRequest(request);
+    if (stored) return stored.body;
+    const order = await place(call);
+    await peer.onResponse(request, { body: order });
+    return order;
+  });
+}
+
+/** `redis` maps a contender's name to the address of its Redis server. */
+export async function createContenders(redis) {
+  const peers = Object.entries(redis).map(async ([name, url]) => [name, await withRedis(url)]);
+  return router({
+    unprotected: checkout.mutation(place),
+    ours: shopRouter.order.create,
+    placeholder,
+    ...Object.fromEntries(await Promise.all(peers)),
+    slow,
+  });
+}

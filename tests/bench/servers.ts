@@ -1,0 +1,101 @@
+// Starts what the benchmark needs, all on loopback, and ends it again.
+import { execFileSync, fork, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import { ROOT } from "../../src/server/root";
+import { StartError } from "../../src/server/settings";
+import { createDatabase, freePort, query, startPostgres } from "../support/postgres";
+
+const SERVER = join(import.meta.dirname, "server");
+const env = { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
+
+const stops = [];
+
+export async function stopAll() {
+  while (stops.length) await stops.pop()();
+}
+
+/** Returns a function that ends the child, which `stopAll` also does. */
+function own(child) {
+  const ended = once(child, "exit");
+  const stop = () => child.kill("SIGKILL") && ended;
+  stops.push(stop);
+  return stop;
+}
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "order-once-"));
+  stops.push(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function startDurablePostgres() {
+  const postgres = await startPostgres({ fsync: "on", synchronous_commit: "on" }).catch((error) => {
+    if (error.code !== "ENOENT") throw error;
+    throw new StartError("The benchmark needs a PostgreSQL server: install it, or put initdb on the PATH.");
+  });
+  stops.push(postgres.stop);
+  const { rows } = await query(postgres.url, "SHOW server_version");
+  return { url: postgres.url, version: rows[0].server_version.split(" ")[0] };
+}
+
+export function redisVersion() {
+  const { stdout, error } = spawnSync("redis-server", ["--version"], { encoding: "utf8" });
+  if (error) throw new StartError("The full benchmark needs redis-server on the PATH. --quick needs none.");
+  return /v=(\S+)/.exec(stdout)[1];
+}
+
+export async function startRedis(settings) {
+  const port = await freePort();
+  const all = { port, bind: "127.0.0.1", dir: temporaryFolder(), save: "", ...settings };
+  const flags = Object.entries(all).flatMap(([name, value]) => [`--${name}`, String(value)]);
+  const child = spawn("redis-server", flags, { stdio: ["ignore", "pipe", "inherit"] });
+  own(child);
+  await new Promise((resolve, reject) => {
+    child.stdout.on("data", (text) => String(text).includes("Ready to accept") && resolve());
+    child.once("exit", () => reject(new Error("redis-server ended before it was ready.")));
+  });
+  return `redis://127.0.0.1:${port}`;
+}
+
+export function buildNext() {
+  const next = join(ROOT, "node_modules/next/dist/bin/next");
+  execFileSync(process.execPath, [next, "build", join(SERVER, "next")], { env, stdio: "pipe" });
+}
+
+/** The contenders in a process of their own, on a new database. `ask` runs a command of server/main.ts. */
+export async function startServer(postgres, { stack = "standalone", redis = {} } = {}) {
+  const child = fork(join(SERVER, "main.ts"), {
+    env,
+    execArgv: ["--import", "tsx", "--expose-gc"],
+    stdio: ["ignore", process.stderr, process.stderr, "ipc"],
+  });
+  const kill = own(child);
+  let asked;
+  child.on("message", ([answer]) => asked.resolve(answer));
+  child.on("exit", () => asked.reject(new Error("The benchmark's server has ended.")));
+  const ask = (...message) =>
+    new Promise((resolve, reject) => {
+      asked = { resolve, reject };
+      child.send(message, (error) => error && reject(error));
+    });
+
+  const clients = [];
+  /** The same server, for runs on a new database. */
+  async function onNewDatabase() {
+    const url = await createDatabase(postgres.url);
+    await ask("use", url);
+    const client = new pg.Client(url).on("error", () => {});
+    await client.connect();
+    clients.push(client);
+    const sql = async (text, values) => (await client.query(text, values)).rows;
+    return { port, url, ask, sql, onNewDatabase, stop };
+  }
+  const stop = () => Promise.all([kill(), ...clients.map((client) => client.end())]);
+
+  const port = await ask("listen", { stack, redis });
+  return onNewDatabase();
+}
