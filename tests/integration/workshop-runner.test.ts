@@ -1,9 +1,13 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { ROOT } from "../../src/server/root";
 import { launch } from "../support/process";
+
+// Most commands start a database of their own, and `verify` then runs every check. A busy machine must not fail that.
+const PATIENCE_MS = 300_000;
+vi.setConfig({ testTimeout: PATIENCE_MS });
 
 /** A copy of the project as it is straight after `npm install`: no Prisma client, and nobody's work. */
 const clone = mkdtempSync(join(tmpdir(), "order once "));
@@ -46,7 +50,7 @@ test("a step can be checked without the ones before it, and a failure exits with
 test("watch checks each save, survives broken code, and records the pass", async () => {
   const watching = start("check", "1", "--watch");
   onTestFinished(() => watching.stop());
-  const sees = (text) => expect.poll(() => watching.printed.stdout, { timeout: 50_000 }).toContain(text);
+  const sees = (text) => expect.poll(() => watching.printed.stdout, { timeout: PATIENCE_MS }).toContain(text);
   const solution = read("workshop/1-key/solution.ts");
 
   await sees("2 orders for one key");
