@@ -22,6 +22,8 @@ type Result = Awaited<ReturnType<TRPCMiddlewareFunction<Context, object, object,
 
 /** Turns stored JSON into what `next()` would have given. tRPC brands that value, hence the cast. */
 export function replay(answer: string): Result {
+  // The checks run your file without checking its types.
+  if (answer && typeof answer !== "string") throw new Error("replay() takes text: use JSON.stringify.");
   return { ok: true, data: JSON.parse(answer) as unknown, marker: "middlewareMarker" } as Result;
 }
 

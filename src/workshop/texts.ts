@@ -18,6 +18,9 @@ export interface Step extends Text {
   name: string;
 }
 
+/** How the Markdown links to the app, so that its links work in an editor too. */
+export const LOCAL_APP = "http://localhost:3000";
+
 export const locate = (path: string): string => join(ROOT, path);
 
 export const read = (path: string): string => readFileSync(locate(path), "utf8");
@@ -58,11 +61,14 @@ export function linkedPath(text: Text, href: string): string | undefined {
   return URL.canParse(href) ? undefined : posix.join(posix.dirname(text.path), href);
 }
 
-export function linkedPaths(text: Text): string[] {
+export function linksOf(text: Text): string[] {
   return tokensOf(text).flatMap((token) =>
-    token.type === "link" || token.type === "image" ? (linkedPath(text, token.href as string) ?? []) : [],
+    token.type === "link" || token.type === "image" ? (token.href as string) : [],
   );
 }
+
+export const linkedPaths = (text: Text): string[] =>
+  linksOf(text).flatMap((href) => linkedPath(text, href) ?? []);
 
 /** An excerpt's fence names its language and then its source: "ts src/server/db.ts". */
 export function readFence(info: string | undefined): { language: string; source: string | undefined } {

@@ -37,11 +37,12 @@ const SAVE_AFTER_COMMIT = `if (!row.answer) throw new TRPCError({ code: "CONFLIC
 test.each([
   [1, "lets a missing key through", /if \(!key\).*/, "", "no key was answered 200"],
   [1, "stores no order", "(result.data)", "(result.ok)", "not the same order"],
+  [1, "stores an object", "JSON.stringify(result.data)", "result.data", "replay() takes text"],
   [1, "ignores the key's value", /(get|set)\(key/g, "$1(0", "1 order for two keys"],
   [1, "renames its export", "const idempotent", "const mine", "does not export `idempotent`"],
   [2, "looks before it inserts", /const \{ count \}.*/, LOOK_THEN_INSERT, "both attempts looked"],
   [2, "replays an empty row", /if \(!row.answer\).*/, "", "answered 200 with no order"],
-  [2, "does not await the update", "ok) await", "ok)", "retry was answered 409"],
+  [2, "does not await the update", "ok) await", "ok)", "await that write"],
   [3, "keeps tx from the resolver", "{ ctx: { db: tx } }", "", "ctx.db was used while"],
   [3, "expects next() to throw", "throw result.error", "return result", "next() does not throw"],
   [

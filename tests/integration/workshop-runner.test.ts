@@ -103,6 +103,7 @@ test("verify finds each kind of rot, and ignores the learner's files", async () 
   change("workshop/2-race/exercise.ts", "answers.get", "typo.get");
   change("workshop/5-client/solution.ts", "=== 400", "=== 404");
   change("src/idempotency/core/run-once.ts", "await store.save(", "await store.keep(");
+  change("workshop/6-expiry/README.md", "=protected", "=renamed");
   change("workshop/checklist.md", "(1-key/", "(1-gone/");
   change("workshop/presenter.md", "```sh", "```ts");
 
@@ -116,6 +117,8 @@ test("verify finds each kind of rot, and ignores the learner's files", async () 
     "The solution fails:",
     "✗ workshop/3-crash/README.md",
     "This excerpt is not in src/idempotency/core/run-once.ts:",
+    "✗ workshop/6-expiry/README.md",
+    "The lab has no such page: http://localhost:3000/lab/expired-key?variant=renamed",
     "✗ workshop/checklist.md",
     "A link leads to no file: workshop/1-gone/README.md",
     "✗ workshop/presenter.md",

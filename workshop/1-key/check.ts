@@ -18,6 +18,11 @@ export const checks: Checks = {
       "for one key: the retry ran the resolver again.",
       "Keep the answer after next(), and look for it before next().",
     );
+    insist(
+      again.status !== 409,
+      "The first attempt had finished, but the retry was answered 409: the key has no answer.",
+      "Store the answer after next(), and await that write.",
+    );
     expectReplay(first, again, "Store JSON.stringify(result.data), and return replay() of that text.");
   },
 

@@ -1,9 +1,27 @@
 import { existsSync } from "node:fs";
 import type { Tokens } from "marked";
+import { SCENARIO_IDS } from "../../lab/scenarios";
+import { VARIANT_IDS } from "../../lab/variants/names";
 import type { PrismaClient } from "../../server/generated/client";
-import { linkedPaths, locate, read, readFence, tokensOf, type Step, type Text } from "../texts";
+import {
+  linkedPaths,
+  linksOf,
+  LOCAL_APP,
+  locate,
+  read,
+  readFence,
+  tokensOf,
+  type Step,
+  type Text,
+} from "../texts";
 import { checkStep } from "./check";
 import { exerciseFile, solutionFile } from "./mine";
+
+const LAB = `${LOCAL_APP}/lab/`;
+const LAB_PAGES = SCENARIO_IDS.flatMap((id) => [
+  LAB + id,
+  ...VARIANT_IDS.map((variant) => `${LAB}${id}?variant=${variant}`),
+]);
 
 const codeBlocks = (text: Text): Tokens.Code[] =>
   tokensOf(text).filter((token): token is Tokens.Code => token.type === "code");
@@ -21,11 +39,13 @@ export async function verifyStep(db: PrismaClient, step: Step): Promise<string[]
   return faults;
 }
 
-/** Every link leads to a file, and every piece of code is an excerpt that its source still holds. */
+/** Every link leads to a file or a page of the lab, and every piece of code is an excerpt that its source still holds. */
 export function verifyText(text: Text): string[] {
   const deadLinks = linkedPaths(text).filter((path) => !existsSync(locate(path)));
+  const deadLabLinks = linksOf(text).filter((href) => href.startsWith(LAB) && !LAB_PAGES.includes(href));
   return [
     ...deadLinks.map((path) => `A link leads to no file: ${path}`),
+    ...deadLabLinks.map((href) => `The lab has no such page: ${href}`),
     ...codeBlocks(text).flatMap(verifyCode),
   ];
 }
