@@ -1,17 +1,19 @@
 import escapeHtml from "escape-html";
 import { Marked, Renderer } from "marked";
 import { highlight } from "../lab/ui/highlight";
-import { linkedPath, read, readFence, type Text } from "./texts";
-
-/** How the Markdown links to the app, so that its links work in an editor too. */
-const LOCAL_APP = "http://localhost:3000";
+import { linkedPath, LOCAL_APP, read, readFence, type Text } from "./texts";
 
 export const sourceHref = (path: string): string => `/workshop/source/${path}`;
+
+/** Colours the ticks and crosses of a check's report, as the terminal does. */
+const markResults = (html: string): string => html.replace(/^([✓✗]).*/gm, '<span data-mark="$1">$&</span>');
 
 /** Focusable, since a keyboard must be able to scroll it. */
 export function renderCode(code: string, language: string, source: string | undefined): string {
   const caption = source ? `<figcaption>${escapeHtml(source)}</figcaption>` : "";
-  return `<figure>${caption}<pre tabindex="0"><code>${highlight(code, language)}</code></pre></figure>`;
+  const html = highlight(code, language);
+  const body = language === "text" ? `<samp>${markResults(html)}</samp>` : `<code>${html}</code>`;
+  return `<figure>${caption}<pre tabindex="0">${body}</pre></figure>`;
 }
 
 /** The Markdown ships with the package, so the HTML in it is trusted. */

@@ -39,6 +39,11 @@ test("a step has a diagram, a hidden answer in colour, and a way to the real sou
   await page.goto("/workshop/2-race");
   await expect(page.getByRole("img", { name: /each look in the Map/ })).toHaveJSProperty("naturalWidth", 500);
 
+  await expect(page.getByText("✗ Two attempts at once place one order", { exact: true })).toHaveCSS(
+    "font-weight",
+    "700",
+  );
+
   const keyword = page.locator("details .hljs-keyword").first();
   await expect(keyword).toBeHidden();
   await page.getByText("Show the answer").click();
@@ -69,6 +74,12 @@ test("every step links to the lab, and every link leads to a page of this server
     expect(link).toMatch(/^\/(?!\/)/);
     expect((await page.request.get(link)).status(), link).toBe(200);
   }
+});
+
+test("a link to the lab opens on the flaw that its step mends", async ({ page }) => {
+  await page.goto("/workshop/3-crash");
+  await page.getByRole("link", { name: "before the order" }).click();
+  await expect(page.getByRole("button", { pressed: true, name: /Empty row first/ })).toContainText("stuck");
 });
 
 test("only what the text links to is served", async ({ request }) => {

@@ -10,18 +10,6 @@ export function Reader({ page: { href, html, contents } }: { page: Page }): Reac
   const [previous, next] = place < 0 ? [] : [contents[place - 1], contents[place + 1]];
   return (
     <div className={styles.reader}>
-      <nav aria-label="Workshop" className={styles.contents}>
-        {contents.map((text) => (
-          <Link
-            key={text.href}
-            href={text.href}
-            prefetch={false}
-            aria-current={text.href === href ? "page" : undefined}
-          >
-            {text.title}
-          </Link>
-        ))}
-      </nav>
       <div>
         <article className={prose.prose} dangerouslySetInnerHTML={{ __html: html }} />
         <div className={styles.turn}>
@@ -37,6 +25,18 @@ export function Reader({ page: { href, html, contents } }: { page: Page }): Reac
           )}
         </div>
       </div>
+      <nav aria-label="Workshop" className={styles.contents}>
+        {contents.map((text) => (
+          <Link
+            key={text.href}
+            href={text.href}
+            prefetch={false}
+            aria-current={text.href === href ? "page" : undefined}
+          >
+            {text.title}
+          </Link>
+        ))}
+      </nav>
     </div>
   );
 }
