@@ -8,6 +8,7 @@ export interface Scenario extends Expectation {
   story: string;
   /** What is not real in it, if anything. */
   simulated?: string;
+  /** It takes every database connection, so such runs go one at a time. */
   fillsPool?: boolean;
   /** Its charges go through the gateway that loses the provider's first answer. */
   losesCharge?: boolean;
@@ -31,16 +32,6 @@ const scenarios = {
     story: "The shopper clicks twice. The second request arrives while the first is still running.",
     expectedOrders: 1,
     play: (stage) => stage.overlap({ label: "First click" }, [{ label: "Second click" }]),
-  },
-  storm: {
-    title: `A storm of ${STORM}`,
-    story: `A retry loop goes wrong, and ${STORM} copies of one request are in flight at once.`,
-    expectedOrders: 1,
-    fillsPool: true,
-    play(stage) {
-      const copies = Array.from({ length: STORM - 1 }, (_, index) => ({ label: `Copy ${index + 2}` }));
-      return stage.overlap({ label: "Copy 1" }, copies);
-    },
   },
   "lost-answer": {
     title: "The answer is lost",
@@ -130,9 +121,21 @@ const scenarios = {
     simulated:
       "The provider is the local simulator, behind a gateway that turns its first answer into a 504.",
     expectedOrders: 1,
+    counted: "charge",
     losesCharge: true,
     async play(stage) {
       await stage.send({ label: "Order" });
+    },
+  },
+  // Last, since storms take turns: in a full room, everyone has the other rows before queueing for this one.
+  storm: {
+    title: `A storm of ${STORM}`,
+    story: `A retry loop goes wrong, and ${STORM} copies of one request are in flight at once.`,
+    expectedOrders: 1,
+    fillsPool: true,
+    play(stage) {
+      const copies = Array.from({ length: STORM - 1 }, (_, index) => ({ label: `Copy ${index + 2}` }));
+      return stage.overlap({ label: "Copy 1" }, copies);
     },
   },
 } satisfies Record<string, Scenario>;

@@ -26,7 +26,7 @@ test("--json prints every cell and nothing else, and exits with 0", { timeout: 3
       row.map((text, column) => [scenario, VARIANTS[column], text.startsWith("✓") ? "correct" : "wrong"]),
     ),
   );
-  expect(cells.at(-4)).toEqual({
+  expect(cells).toContainEqual({
     scenario: "lost-charge",
     variant: "unprotected",
     orders: 1,

@@ -139,7 +139,7 @@ describe("a caller", () => {
   });
 
   test.each([
-    [{ scenario: "constructor", variant: "protected" }, "scenario: Choose one of double-click, storm"],
+    [{ scenario: "constructor", variant: "protected" }, "scenario: Choose one of double-click, lost-answer"],
     [{ scenario: "storm", variant: 4 }, "variant: Choose one of unprotected"],
     [null, "scenario: Choose one of"],
   ])("who sends %j is told the choices", async (cell, advice) => {

@@ -1,7 +1,10 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
+
 /** What every cell must say, in the order unprotected, check-then-act, placeholder, protected. */
 export const MATRIX = {
   "double-click": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
-  storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order"],
   "lost-answer": ["✗ 2 orders", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
   "client-timeout": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
   "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order"],
@@ -11,16 +14,18 @@ export const MATRIX = {
   "other-guest": ["✓ 2 orders", "✗ someone else's order", "✗ someone else's order", "✓ 2 orders"],
   "expired-key": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
   "buy-again": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
-  "lost-charge": ["✗ 2 charges", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
+  "lost-charge": ["✗ 2 charges", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge"],
+  storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order"],
 };
 
 export const VARIANTS = ["unprotected", "check-then-act", "placeholder", "protected"];
 
-/** A run, or the status and problem that came in its place. */
+/** A run, or the status and problem that came in its place. Unlike `fetch`, it waits however long it takes. */
 export async function runCell(url, cell, signal) {
   const headers = { "Content-Type": "application/json" };
-  const body = JSON.stringify(cell);
-  return (await fetch(`${url}/api/lab/runs`, { method: "POST", headers, body, signal })).json();
+  const asked = request(`${url}/api/lab/runs`, { method: "POST", headers, signal, agent: false });
+  const [response] = await once(asked.end(JSON.stringify(cell)), "response");
+  return json(response);
 }
 
 export const runRow = (url, scenario) =>

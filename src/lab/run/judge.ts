@@ -17,13 +17,15 @@ export interface Expectation {
   expectedOrders: number;
   /** Whether the right answer to the last attempt is a refusal. */
   endsRefused?: boolean;
+  /** What a correct cell counts, if not orders. There is one for each order. */
+  counted?: "charge";
 }
 
 /** Knows nothing of the variant: all four are held to the same evidence. */
 export function judge(evidence: Evidence, expected: Expectation): Judgement {
   const flaw = worstFlaw(evidence, expected);
   if (flaw) return { verdict: "wrong", outcome: flaw };
-  return { verdict: "correct", outcome: count(evidence.orders, "order") };
+  return { verdict: "correct", outcome: count(evidence.orders, expected.counted ?? "order") };
 }
 
 function worstFlaw(evidence: Evidence, { expectedOrders, endsRefused }: Expectation): string | undefined {

@@ -26,14 +26,23 @@ export function Wire({ lanes }: { lanes: Lane[] }): ReactNode {
   );
 }
 
+/** JSON is indented, and a form has a field on each line. */
+function layOut(body: string): string {
+  try {
+    return JSON.stringify(JSON.parse(body), null, 2);
+  } catch {
+    return body.replaceAll("&", "\n&");
+  }
+}
+
 function Message({ title, text }: { title: string; text: string | null | undefined }): ReactNode {
   const [head, body] = text?.split("\n\n") ?? [];
   return (
     <div>
       <h3>{title}</h3>
-      <pre>
+      <pre tabIndex={0} role="group" aria-label={title}>
         <b>{head ?? "None arrived."}</b>
-        {body && `\n\n${body}`}
+        {body && `\n\n${layOut(body)}`}
       </pre>
     </div>
   );

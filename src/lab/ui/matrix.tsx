@@ -17,7 +17,7 @@ export function Matrix(): ReactNode {
     <>
       <RunBar label="Run all" scenarios={SCENARIO_IDS} cells={cells}>
         <h1>Twelve failures, four checkouts</h1>
-        <p>Real requests, and counts read back from the database. Open any cell to see why.</p>
+        <p>Real requests, counted in the database. Open any cell to see why.</p>
       </RunBar>
       <Problem cells={cells} />
       <table className={styles.matrix}>

@@ -28,11 +28,7 @@ export function RunBar({ label, scenarios, cells, children }: Props): ReactNode 
           <progress value={done} max={cells.length} aria-label="Runs done" />
         </div>
         {/* Not `disabled`, which would take the keyboard's focus away. */}
-        <button
-          className="button primary"
-          aria-disabled={running}
-          onClick={() => running || void runAfresh(scenarios)}
-        >
+        <button className="button primary" aria-disabled={running} onClick={() => void runAfresh(scenarios)}>
           {label}
         </button>
       </div>

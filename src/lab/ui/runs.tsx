@@ -60,6 +60,8 @@ export function useCells(scenarios: ScenarioId[], { start }: { start: boolean })
 export function useRunAfresh(): (scenarios: ScenarioId[]) => Promise<void> {
   const client = useQueryClient();
   return async (scenarios) => {
+    // Asked of the cache: the second click of a double click can come before React has rendered the first.
+    if (scenarios.some((scenario) => client.isFetching({ queryKey: [scenario] }))) return;
     for (const scenario of scenarios) void client.resetQueries({ queryKey: [scenario] });
     for (const scenario of scenarios) {
       await Promise.all(cellsOf([scenario]).map((cell) => client.prefetchQuery(queryOf(cell))));

@@ -2,7 +2,7 @@
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { Run } from "../run/run";
+import type { Cell, Run } from "../run/run";
 import { SCENARIO_IDS, SCENARIOS, type ScenarioId } from "../scenarios";
 import { VARIANT_IDS, type VariantId } from "../variants/names";
 import { KeyRows, Wire } from "./evidence";
@@ -30,7 +30,10 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
   return (
     <>
       <RunBar label="Run again" scenarios={[scenario]} cells={cells}>
-        <h1>{title}</h1>
+        <div className={styles.title}>
+          <h1>{title}</h1>
+          <Neighbours scenario={scenario} variant={variant} />
+        </div>
         <p>{story}</p>
       </RunBar>
       <Problem cells={cells} />
@@ -72,7 +75,6 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
             <KeyRows rows={run.keyRows} />
           </div>
         )}
-        <Neighbours scenario={scenario} />
       </div>
     </>
   );
@@ -94,21 +96,30 @@ function Counts({ run }: { run: Run }): ReactNode {
   );
 }
 
-function Neighbours({ scenario }: { scenario: ScenarioId }): ReactNode {
-  const index = SCENARIO_IDS.indexOf(scenario);
-  const link = (id: ScenarioId | undefined, rel: "prev" | "next"): ReactNode =>
-    id && (
-      <Link href={`/lab/${id}`} prefetch={false} rel={rel} className="button">
-        {rel === "prev" ? `← ${SCENARIOS[id].title}` : `${SCENARIOS[id].title} →`}
+/** Beside the heading, so that a presenter can walk down a column without scrolling. It wraps round. */
+function Neighbours({ scenario, variant }: Cell): ReactNode {
+  function link(step: number, word: string, arrow: string): ReactNode {
+    const id = SCENARIO_IDS.at((SCENARIO_IDS.indexOf(scenario) + step) % SCENARIO_IDS.length) ?? scenario;
+    const label = `${word}: ${SCENARIOS[id].title}`;
+    return (
+      <Link
+        href={`/lab/${id}?variant=${variant}`}
+        prefetch={false}
+        className="button"
+        aria-label={label}
+        title={label}
+      >
+        {arrow}
       </Link>
     );
+  }
   return (
     <nav aria-label="Scenarios" className={styles.neighbours}>
-      {link(SCENARIO_IDS[index - 1], "prev")}
+      {link(-1, "Previous", "←")}
       <Link href="/lab" prefetch={false} className="button">
         All scenarios
       </Link>
-      {link(SCENARIO_IDS[index + 1], "next")}
+      {link(1, "Next", "→")}
     </nav>
   );
 }

@@ -29,6 +29,7 @@ export function Timeline({ lanes }: { lanes: Lane[] }): ReactNode {
 
   return (
     <div>
+      {dense && <Legend lanes={lanes} />}
       <ol
         aria-label="Timeline"
         className={`${styles.timeline} ${dense ? styles.dense : styles.roomy}`}
@@ -57,7 +58,6 @@ export function Timeline({ lanes }: { lanes: Lane[] }): ReactNode {
           </li>
         ))}
       </ol>
-      {dense && <Legend lanes={lanes} />}
     </div>
   );
 }

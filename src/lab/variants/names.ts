@@ -6,5 +6,5 @@ export const VARIANT_NAMES: Record<VariantId, { title: string; summary: string; 
   unprotected: { title: "No key", summary: "Every request runs", flawed: true },
   "check-then-act": { title: "Check, then act", summary: "A Map in memory", flawed: true },
   placeholder: { title: "Empty row first", summary: "A placeholder in SQL", flawed: true },
-  protected: { title: "Order Once", summary: "Key and order commit together", flawed: false },
+  protected: { title: "Order Once", summary: "One transaction", flawed: false },
 };

@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { MATRIX } from "../support/lab";
+import { expect, expectAccessible, test } from "./fixtures";
+
+// A storm places a hundred orders, and waits for their charges and receipts.
+test.describe.configure({ timeout: 300_000 });
+
+const RUNS = "**/api/lab/runs";
+
+const button = (page, name) => page.getByRole("button", { name });
+const region = (page, name) => page.getByRole("region", { name });
+const lanes = (page) => page.getByRole("list", { name: "Timeline" }).getByRole("listitem");
+const cell = (page, row, name) => page.getByRole("row", { name: row }).getByRole("link", { name });
+const done = (page, runs) => expect(page.getByRole("status")).toHaveText(`${runs} runs done`);
+
+/** The cells that the page asks the server to run. */
+function recordRuns(page) {
+  const runs = [];
+  page.on("request", (request) => request.url().endsWith("/lab/runs") && runs.push(request.postDataJSON()));
+  return runs;
+}
+
+test("a presenter runs everything, opens a cell and comes back", async ({ page }) => {
+  const runs = recordRuns(page);
+  await page.goto("/lab");
+  await expect(page.getByRole("columnheader", { name: "Flawed on purpose" })).toHaveCount(3);
+  await expectAccessible(page);
+  expect(runs).toEqual([]);
+
+  // A double click on this button must not run everything twice, either.
+  await button(page, "Run all").dblclick();
+  await expect(page.getByRole("status")).toHaveText("48 of 48 runs done", { timeout: 240_000 });
+  const cells = page.locator("tbody").getByRole("cell");
+  for (const [index, text] of Object.values(MATRIX).flat().entries()) {
+    await expect(cells.nth(index)).toHaveAccessibleName(text.replace("✓", "correct:").replace("✗", "wrong:"));
+  }
+  await expect(page.locator("tfoot td")).toHaveText(["4 of 12", "5 of 12", "4 of 12", "12 of 12"]);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await expect(page.locator("tfoot")).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
+
+  await cell(page, "Crash after the order", "stuck").click();
+  await expect(page).toHaveURL("/lab/crash-after-write?variant=placeholder");
+  await expect(lanes(page)).toHaveText([/^First try.*executed.*crashed/, /^Retry.*empty/, /empty/]);
+  await expect(region(page, "What happened")).toContainText("Simulated The crash is a thrown error");
+  await expect(region(page, "Keys afterwards")).toContainText("NULL");
+  await expectAccessible(page);
+
+  await page.goBack();
+  await done(page, "48 of 48");
+  expect(runs).toHaveLength(48);
+});
+
+test("a colleague opens a link to one scenario, and it runs", async ({ page }) => {
+  await page.goto("/lab/double-click?variant=protected");
+  await done(page, "4 of 4");
+  await expect(lanes(page)).toHaveText([/sent.*executed.*answered/, /sent.*waiting.*replayed/]);
+  await expect(region(page, "What happened").getByRole("definition")).toHaveText(
+    Array(3).fill("1 should be 1"),
+  );
+
+  const wire = region(page, "On the wire");
+  const key = await region(page, "Keys afterwards").getByRole("definition").first().innerText();
+  await expect(wire).toContainText(`Idempotency-Key: ${key}`);
+  await expect(wire).toContainText("Idempotent-Replayed: true");
+  await wire.getByRole("combobox").selectOption("First click");
+  await expect(wire).not.toContainText("Idempotent-Replayed");
+
+  const source = region(page, "The lines that decide it");
+  const file = readFileSync(await source.locator("header code").innerText(), "utf8").split("\n");
+  const marked = Number(await source.locator("[data-marked=true]").innerText());
+  expect(file[marked - 1]).toContain("store.claim(");
+  await expect(source).toContainText(file[marked - 1].trim());
+  await expectAccessible(page);
+
+  await button(page, "Run again").click();
+  await expect(wire).toContainText(new RegExp(`Idempotency-Key: (?!${key})`));
+
+  await button(page, "Check, then act").press("Enter");
+  await expect(page).toHaveURL("/lab/double-click?variant=check-then-act");
+  await expect(lanes(page)).toHaveText([/executed/, /executed/]);
+  await expect(source).toContainText("answers.has(key)");
+});
+
+test("a run with no result says why, and can be run again", async ({ page }) => {
+  await page.route(RUNS, (route) => route.fulfill({ status: 502, body: "<h1>Bad Gateway</h1>" }));
+  await page.goto("/lab/buy-again");
+  await expect(page.getByRole("main").getByRole("alert")).toHaveText("The server answered 502.");
+  await expect(button(page, "no result")).toHaveCount(4);
+  await expectAccessible(page);
+
+  await page.unroute(RUNS);
+  await button(page, "Run again").click();
+  await expect(button(page, "correct: 2 orders")).toHaveCount(4);
+  await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+});
+
+test("an unknown scenario is not found", async ({ request }) => {
+  expect((await request.get("/lab/constructor")).status()).toBe(404);
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+
+  test("a tap on a cell shows the storm, and leads on to the next scenario", async ({ page }) => {
+    await page.goto("/lab");
+    await cell(page, "A storm of 50", "not run").last().tap();
+    await expect(button(page, "Order Once")).toContainText("1 order", { timeout: 60_000 });
+    await expect(lanes(page)).toHaveCount(50);
+    await expect(page.getByText("49 replayed")).toBeVisible();
+    await expect(page.getByRole("status")).toHaveText("4 of 4 runs done", { timeout: 60_000 });
+    await expectAccessible(page);
+
+    await page.getByRole("link", { name: "Next: Double click" }).tap();
+    await expect(lanes(page)).toHaveText([/First click/, /Second click.*replayed/]);
+  });
+});
