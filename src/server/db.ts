@@ -5,12 +5,13 @@ export type Db = Prisma.TransactionClient;
 
 /**
  * A transaction that the database ends if this process freezes, so that its row locks hold up no other.
- * The embedded database has no other, and would hang for good if the timeout fired.
+ * A live one rolls back a second sooner, by Prisma's timeout. The embedded database has no other process,
+ * and would hang for good if the timeout fired.
  */
 export function transact<T>(db: PrismaClient, work: (tx: Db) => Promise<T>): Promise<T> {
   return db.$transaction(async (tx) => {
     await tx.$executeRaw`
-      SELECT set_config('idle_in_transaction_session_timeout', '15s', true)
+      SELECT set_config('idle_in_transaction_session_timeout', '16s', true)
       WHERE version() NOT LIKE '%emscripten%'`;
     return work(tx);
   });

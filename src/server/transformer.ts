@@ -6,7 +6,7 @@ import { refuseDeepNesting } from "./http/guard";
 const annotation = z.tuple([z.enum(["undefined", "Date", "bigint"])]);
 
 /** It drops `referentialEqualities`, since `json` holds a copy of each value that they point to. */
-const envelope = z.object({
+const envelope = z.strictObject({
   json: z.unknown().optional(),
   meta: z
     .object({

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import superjson from "superjson";
-import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { serveOnLoopback } from "../../src/server/http/loopback";
+import { serveShop } from "../../src/shop/routes";
 import { startTestApp } from "../support/app";
 import { newGuest, read, sampleOrder } from "../support/guest";
 import { rowsOf } from "../support/instance";
@@ -75,6 +77,20 @@ describe.each([PLAIN, TRPC])("the body of %s", (path) => {
     unfinished.destroy();
     expect([statusCode, headers.connection]).toEqual([413, "close"]);
   });
+
+  test("abandoned halfway is not logged as a server error", async () => {
+    const log = vi.fn();
+    let answer;
+    const server = await serveOnLoopback((call) => (answer = serveShop({ ...app.services, log }, call)));
+    onTestFinished(server.stop);
+    const abandoned = request(server.url + path, { method: "POST", headers: keyed() });
+    abandoned.on("error", () => {}).write("{");
+    await expect.poll(() => answer !== undefined).toBe(true);
+    abandoned.destroy();
+
+    expect((await answer).status).toBe(499);
+    expect(log).not.toHaveBeenCalled();
+  });
 });
 
 describe("tRPC input", () => {
@@ -83,6 +99,7 @@ describe("tRPC input", () => {
   test.each([
     ["deep nesting", `{"json":${nested(2000)}}`, "more than 16 levels"],
     ["no envelope", "null", "Send the input as"],
+    ["a bare order", JSON.stringify(sampleOrder()), "Send the input as"],
     ["meta of the wrong shape", withMeta({ values: 7 }), "meta"],
     ["an unknown type", withMeta({ values: { items: ["yacht"] } }), "meta"],
     ["an index far past the end", withMeta({ values: { "items.4e9": ["undefined"] } }), "meta"],

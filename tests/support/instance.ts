@@ -85,10 +85,10 @@ export function age({ db }, guest, interval) {
     UPDATE "IdempotencyKey" SET "expiresAt" = "expiresAt" - ${interval}::interval WHERE "scope" = ${guest.id}`;
 }
 
-export async function addExpiredKeys({ db }, scope, count) {
-  const expiresAt = new Date(0);
-  const row = (_, index) => ({ scope, key: `key-${index}`, fingerprint: "", answer: "", expiresAt });
-  await db.idempotencyKey.createMany({ data: Array.from({ length: count }, row) });
+export function addExpiredKeys({ db }, scope, count) {
+  return db.$executeRaw`
+    INSERT INTO "IdempotencyKey" ("scope", "key", "fingerprint", "answer", "expiresAt")
+    SELECT ${scope}, 'key-' || n, '', '', 'epoch' FROM generate_series(1, ${count}::int) AS n`;
 }
 
 /** A scarce product that no other test buys. */

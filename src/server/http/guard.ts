@@ -8,7 +8,7 @@ export const MAX_NESTING = 16;
 /** Checks where a POST comes from, and reads its JSON body within the limits. */
 export async function readPost(request: Request): Promise<{ text: string; json: unknown }> {
   refuseOtherOrigins(request.headers);
-  const body = parse(await readBytes(request));
+  const body = parse(await readBytes(request).catch(blameUpload));
   refuseDeepNesting(body.json);
   return body;
 }
@@ -53,6 +53,12 @@ async function readBytes({ body, headers }: Request): Promise<Buffer> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** A client that hangs up halfway through its body is no fault of the server, and does not belong in its log. */
+function blameUpload(error: unknown): never {
+  if (error instanceof TRPCError) throw error;
+  throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST", message: "The body was cut short." });
 }
 
 function parse(bytes: Buffer): { text: string; json: unknown } {
