@@ -1,9 +1,10 @@
 import { withDeadline } from "./deadline";
-import { replay, runOnce, type Outcome, type Work } from "./run-once";
-import type { Claim, Store } from "./store";
+import { idOf, readOrRun } from "./recent";
+import { replay, type Outcome, type Work } from "./run-once";
+import type { Claim, Finished, Store } from "./store";
 
 /** An attempt that is at the database now. It settles with the row that it committed or read, if any. */
-type Turn = Promise<{ fingerprint: string; answer: string } | undefined>;
+type Turn = Promise<Finished | undefined>;
 
 const turnsByStore = new WeakMap<object, Map<string, Turn>>();
 
@@ -16,10 +17,10 @@ const turnsByStore = new WeakMap<object, Map<string, Turn>>();
 export async function runInTurn<Tx>(store: Store<Tx>, claim: Claim, work: Work<Tx>): Promise<Outcome> {
   const turns = turnsByStore.get(store) ?? new Map<string, Turn>();
   turnsByStore.set(store, turns);
-  const id = JSON.stringify([claim.scope, claim.key]);
+  const id = idOf(claim);
 
   const takeTurn = (waitMs: number): Promise<Outcome> => {
-    const running = runOnce(store, { ...claim, waitMs }, work).finally(() => turns.delete(id));
+    const running = readOrRun(store, { ...claim, waitMs }, work).finally(() => turns.delete(id));
     const row = running.then(
       (outcome) =>
         "answer" in outcome ? { fingerprint: claim.fingerprint, answer: outcome.answer } : undefined,

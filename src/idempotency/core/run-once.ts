@@ -1,6 +1,6 @@
 import type { RefusalReason } from "../protocol";
 import { withDeadline } from "./deadline";
-import type { Claim, Store } from "./store";
+import type { Claim, Finished, Store } from "./store";
 
 export type Outcome =
   { kind: "executed" | "replayed"; answer: string } | { kind: "refused"; reason: RefusalReason };
@@ -38,7 +38,7 @@ export async function runOnce<Tx>(store: Store<Tx>, claim: Claim, work: Work<Tx>
 }
 
 /** A stored answer goes only to an attempt that asked for the same thing. */
-export function replay(stored: { fingerprint: string; answer: string }, claim: Claim): Outcome {
+export function replay(stored: Finished, claim: Claim): Outcome {
   if (stored.fingerprint !== claim.fingerprint) return { kind: "refused", reason: "key-reused" };
   return { kind: "replayed", answer: stored.answer };
 }

@@ -13,13 +13,19 @@ export interface Claim {
   retentionMs: number;
 }
 
+/** The committed row of a key. */
+export interface Finished {
+  fingerprint: string;
+  answer: string;
+}
+
 export type ClaimResult =
   /** The key is ours until the transaction ends. */
   | { kind: "claimed" }
   /** Another attempt still held it after `waitMs`. */
   | { kind: "held" }
   /** Another attempt has finished with it. */
-  | { kind: "finished"; fingerprint: string; answer: string };
+  | ({ kind: "finished" } & Finished);
 
 /** Where keys are kept: the database that the resolver writes to. `Tx` is its transaction client. */
 export interface Store<Tx> {
@@ -29,6 +35,8 @@ export interface Store<Tx> {
   claim(tx: Tx, claim: Claim): Promise<ClaimResult>;
   /** Puts the answer on the row that `claim` inserted. */
   save(tx: Tx, claim: Claim, answer: string): Promise<void>;
+  /** Reads the key's row, unless it has expired, with no transaction and no wait for a holder. */
+  find(claim: Claim): Promise<Finished | undefined>;
   /** Whether an error, or its cause, means that the database is down or has no free connection. */
   isUnavailable(error: unknown): boolean;
   /** Deletes expired keys, a batch at a time, and returns how many. Safe to run in every process at once. */

@@ -40,3 +40,7 @@ export function isUnavailable(error: unknown): boolean {
     )
   );
 }
+
+/** With Prisma's code for the same fault. */
+export const noFreeConnection = (): Error =>
+  Object.assign(new Error("The database did not answer within connectMs."), { code: "P2024" });

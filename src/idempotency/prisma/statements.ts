@@ -1,7 +1,7 @@
-import type { Claim, ClaimResult } from "../core/store";
+import type { Claim, ClaimResult, Finished } from "../core/store";
 import { sqlState } from "./errors";
 
-/** Raw SQL, because the model API can neither bound a wait nor take over an expired row in one step. */
+/** Raw SQL, because the model API can neither bound a wait nor read the database's clock. */
 export interface RawClient {
   $queryRaw(sql: TemplateStringsArray, ...values: unknown[]): PromiseLike<unknown>;
   $executeRaw(sql: TemplateStringsArray, ...values: unknown[]): PromiseLike<number>;
@@ -16,45 +16,16 @@ const EVICTION_GRACE_MS = 1000;
 /** PostgreSQL reads a timeout of 0 as "never". */
 const timeout = (ms: number): string => String(Math.max(1, Math.ceil(ms)));
 
-/**
- * One round trip that returns the finished row if there is one, and otherwise claims the key.
- *
- * The SELECT only spares a replay from taking a lock; the unique index decides every race. The timeouts last
- * until the transaction ends: `lock_timeout` bounds the wait for the key and is then raised for the resolver,
- * and the other two let the database evict a holder that has frozen or been cut off.
- * PGlite, which is built with Emscripten, hangs for good once the idle timeout fires, so there it is left off.
- */
+/** A new key costs the first statement alone. The unique index decides every race. */
 export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult> {
-  const { scope, key, fingerprint, retentionMs } = claim;
-  const wait = timeout(claim.waitMs);
-  const hold = timeout(claim.transactionMs);
-  const evict = timeout(claim.transactionMs + EVICTION_GRACE_MS);
   try {
-    const [row] = (await tx.$queryRaw`
-      WITH finished AS (
-        SELECT "fingerprint", "answer" FROM "IdempotencyKey"
-        WHERE "scope" = ${scope} AND "key" = ${key} AND "expiresAt" > now()
-      ), claimed AS (
-        INSERT INTO "IdempotencyKey" AS existing ("scope", "key", "fingerprint", "expiresAt")
-        SELECT ${scope}, ${key}, ${fingerprint}, now() + ${retentionMs}::float8 * interval '1 millisecond'
-        FROM set_config('lock_timeout', ${wait}, true) AS wait,
-             set_config('statement_timeout', ${hold}, true) AS busy,
-             set_config('idle_in_transaction_session_timeout',
-               CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE ${evict} END, true) AS idle
-        WHERE NOT EXISTS (SELECT FROM finished)
-        ON CONFLICT ("scope", "key") DO UPDATE
-          SET "fingerprint" = excluded."fingerprint", "answer" = NULL,
-              "createdAt" = now(), "expiresAt" = excluded."expiresAt"
-          WHERE existing."expiresAt" <= now()
-        RETURNING "fingerprint", "answer", set_config('lock_timeout', ${hold}, true)
-      )
-      SELECT true AS "claimed", "fingerprint", "answer" FROM claimed
-      UNION ALL SELECT false, "fingerprint", "answer" FROM finished`) as Row[];
-
-    // The holder committed while we waited, after this statement took its snapshot. The next one sees the row.
-    if (!row) return await claimKey(tx, claim);
-    if (row.claimed) return { kind: "claimed" };
-    return { kind: "finished", fingerprint: row.fingerprint, answer: row.answer };
+    while (!(await insertKey(tx, claim))) {
+      // A statement of its own, since the holder may have committed after the insert took its snapshot.
+      const row = await findKey(tx, claim);
+      if (row) return { kind: "finished", ...row };
+      await deleteIfExpired(tx, claim);
+    }
+    return { kind: "claimed" };
   } catch (error) {
     if (sqlState(error) === LOCK_NOT_AVAILABLE) return { kind: "held" };
     if (sqlState(error) !== UNDEFINED_TABLE) throw error;
@@ -62,8 +33,41 @@ export async function claimKey(tx: RawClient, claim: Claim): Promise<ClaimResult
   }
 }
 
+/**
+ * The timeouts ride along, to spare a round trip, and last until the transaction ends.
+ * `lock_timeout` bounds the wait for the key, and is raised for the resolver once the key is ours.
+ * The other two let the database evict a holder that has frozen or been cut off.
+ * PGlite, which is built with Emscripten, hangs for good once the idle timeout fires, so there it is left off.
+ */
+function insertKey(tx: RawClient, claim: Claim): PromiseLike<number> {
+  const { scope, key, fingerprint, retentionMs } = claim;
+  const wait = timeout(claim.waitMs);
+  const hold = timeout(claim.transactionMs);
+  const evict = timeout(claim.transactionMs + EVICTION_GRACE_MS);
+  return tx.$executeRaw`
+    INSERT INTO "IdempotencyKey" ("scope", "key", "fingerprint", "expiresAt")
+    SELECT ${scope}, ${key}, ${fingerprint}, now() + ${retentionMs}::float8 * interval '1 millisecond'
+    FROM (SELECT set_config('lock_timeout', ${wait}, true),
+                 set_config('idle_in_transaction_session_timeout',
+                   CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE ${evict} END, true)) AS limits
+    ON CONFLICT ("scope", "key") DO NOTHING
+    RETURNING set_config('lock_timeout', ${hold}, true), set_config('statement_timeout', ${hold}, true)`;
+}
+
 /** A committed row always has its answer: the claim and the save share a transaction. */
-type Row = { claimed: true } | { claimed: false; fingerprint: string; answer: string };
+export async function findKey(db: RawClient, { scope, key }: Claim): Promise<Finished | undefined> {
+  const [row] = (await db.$queryRaw`
+    SELECT "fingerprint", "answer" FROM "IdempotencyKey"
+    WHERE "scope" = ${scope} AND "key" = ${key} AND "expiresAt" > now()`) as Finished[];
+  return row;
+}
+
+/** Of two attempts that get here, the second waits for the first, and then finds nothing expired to delete. */
+function deleteIfExpired(tx: RawClient, { scope, key }: Claim): PromiseLike<number> {
+  return tx.$executeRaw`
+    DELETE FROM "IdempotencyKey"
+    WHERE "scope" = ${scope} AND "key" = ${key} AND "expiresAt" <= now()`;
+}
 
 export async function saveAnswer(tx: RawClient, { scope, key }: Claim, answer: string): Promise<void> {
   await tx.$executeRaw`UPDATE "IdempotencyKey" SET "answer" = ${answer} WHERE "scope" = ${scope} AND "key" = ${key}`;

@@ -1,6 +1,7 @@
+import { withDeadline } from "../core/deadline";
 import type { Store } from "../core/store";
-import { isUnavailable } from "./errors";
-import { claimKey, purgeBatch, saveAnswer, type RawClient } from "./statements";
+import { isUnavailable, noFreeConnection } from "./errors";
+import { claimKey, findKey, purgeBatch, saveAnswer, type RawClient } from "./statements";
 
 /** The part of a generated Prisma client that the store needs. */
 interface Client<Tx> extends RawClient {
@@ -35,6 +36,13 @@ export function prismaStore<Tx extends RawClient>(
       db.$transaction(work, { maxWait: connectMs, timeout: Math.ceil(waitMs + transactionMs + SLACK_MS) }),
     claim: claimKey,
     save: saveAnswer,
+    // Outside a transaction there is no `maxWait`, and by default a pool waits for ever.
+    find: (claim) =>
+      withDeadline(connectMs, async (deadline) => {
+        const row = await Promise.race([findKey(db, claim), deadline]);
+        if (row === "late") throw noFreeConnection();
+        return row;
+      }),
     isUnavailable,
     async purge() {
       for (let total = 0; ;) {

@@ -7,7 +7,7 @@ const quote =
 const map = quote("lab/variants/check-then-act.ts", "const create =", "  });");
 const placeholder = quote("lab/variants/placeholder.ts", "const key =", "return order;");
 const runOnce = quote("idempotency/core/run-once.ts", "store.transaction(", "    });");
-const takeover = quote("idempotency/prisma/statements.ts", "INSERT INTO", "WHERE existing.");
+const STATEMENTS = "idempotency/prisma/statements.ts";
 
 /** Every piece of source that the lab shows. */
 export const QUOTES = {
@@ -28,8 +28,8 @@ export const QUOTES = {
   replay: runOnce("return replay("),
   oneTransaction: runOnce("store.claim(", "work(tx)", "store.save("),
   fingerprint: quote("idempotency/core/run-once.ts", "export function replay", `"replayed"`)("key-reused"),
-  scope: takeover("ON CONFLICT"),
-  expiry: takeover("WHERE existing."),
+  scope: quote(STATEMENTS, "INSERT INTO", "ON CONFLICT")("ON CONFLICT"),
+  expiry: quote(STATEMENTS, "while (", `"claimed"`)("deleteIfExpired("),
   savedKey: quote(
     "idempotency/client/submission.ts",
     "submit(input) {",
