@@ -15,7 +15,7 @@ async function withPeers(postgres, stack, seconds) {
     "redis-durable": await startRedis({ appendonly: "yes", appendfsync: "always" }),
     "redis-volatile": await startRedis({ appendonly: "no" }),
   };
-  const contenders = ["ours", "placeholder", ...Object.keys(redis)];
+  const contenders = ["ours", "ours-elsewhere", "placeholder", ...Object.keys(redis)];
   return { redis: version, ...(await sideBySide(postgres, { stack, contenders, redis, seconds })) };
 }
 

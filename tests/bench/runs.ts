@@ -31,7 +31,7 @@ async function newGuests(server) {
   return server.ask("guests", CLIENTS);
 }
 
-const rowsFor = (contender, orders) => ({ orders, keys: contender === "ours" ? orders : 0 });
+const rowsFor = (contender, orders) => ({ orders, keys: contender.startsWith("ours") ? orders : 0 });
 
 /** A new key for every request. */
 export async function freshRun(server, contender, limits) {

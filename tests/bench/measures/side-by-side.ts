@@ -7,7 +7,8 @@ export async function sideBySide(postgres, { stack, contenders, redis, seconds }
   const server = await startServer(postgres, { stack, redis });
   const runs = { baseline: () => freshRun(server, "unprotected") };
   for (const name of contenders) {
-    runs[`fresh ${name}`] = () => freshRun(server, name);
+    // A new key costs the same in every process.
+    if (name !== "ours-elsewhere") runs[`fresh ${name}`] = () => freshRun(server, name);
     runs[`replay ${name}`] = await prepareReplays(server, name);
   }
   return compare(`New keys and replays, ${stack}`, seconds, runs).finally(server.stop);

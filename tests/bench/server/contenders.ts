@@ -1,6 +1,7 @@
 // One handler, `placeOrder`, behind each way of guarding it.
 import { Idempotency } from "@node-idempotency/core";
 import { RedisStorageAdapter } from "@node-idempotency/storage-adapter-redis";
+import { idempotent } from "../../../src/idempotency/trpc";
 import { guestProcedure, router } from "../../../src/server/trpc";
 import { orderInput } from "../../../src/shop/input";
 import { placeOrder } from "../../../src/shop/orders/place-order";
@@ -11,6 +12,12 @@ const checkout = guestProcedure.input(orderInput);
 
 /** Not the lab's `transact`: that spends a statement on a timeout, which would flatter the middleware. */
 const place = ({ ctx, input }) => ctx.db.$transaction((db) => placeOrder({ ...ctx, db }, input));
+
+/** A process remembers keys for each store object, so with a new one each time it has never seen the key. */
+const elsewhere = guestProcedure
+  .use(idempotent({ store: (ctx) => ({ ...ctx.keys }), scope: (ctx) => ctx.guestId }))
+  .input(orderInput)
+  .mutation(({ ctx, input }) => placeOrder(ctx, input));
 
 /** The statements of src/lab/variants/placeholder.ts. */
 const placeholder = checkout.mutation(async (call) => {
@@ -47,6 +54,7 @@ export async function createContenders(redis) {
   return router({
     unprotected: checkout.mutation(place),
     ours: shopRouter.order.create,
+    "ours-elsewhere": elsewhere,
     placeholder,
     ...Object.fromEntries(await Promise.all(peers)),
     slow,
