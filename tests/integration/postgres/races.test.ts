@@ -143,7 +143,7 @@ test("waiting duplicates hold one connection, and other guests are served", asyn
   expect(await duplicates).toMatchObject(Array(30).fill({ status: 200, replayed: true }));
 });
 
-test("the holder freezes: the database ends its transaction, and the key is free again", async () => {
+test("the holder freezes or is cut off: the database ends its transaction, and the key is free again", async () => {
   const store = prismaStore(app.db);
   // The timers of a frozen process do not run, so only the database hears of the short limit.
   const claim = (tx, bid) => store.claim(tx, { ...bid, transactionMs: 3000 });
