@@ -7,6 +7,7 @@ export default defineConfig({
     globalSetup: "tests/support/build.ts",
     fileParallelism: false,
     reporters: "verbose",
+    disableConsoleIntercept: true,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 90_000, interval: 200 } },

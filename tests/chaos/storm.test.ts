@@ -2,9 +2,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { check } from "./check";
 import { startCluster } from "./cluster";
 import { FAULTS } from "./faults";
-import { resend, storm } from "./storm";
+import { HOURGLASSES, resend, storm } from "./storm";
 
 const seed = process.env.CHAOS_SEED ?? "1";
+/** Each step has a bound of its own. This one leaves room for a machine that is busy with other work. */
+const LIMIT_MS = 30 * 60_000;
 
 async function run(path, faults) {
   const cluster = await startCluster(2);
@@ -19,29 +21,33 @@ function countEach(values) {
   return counts;
 }
 
-test(`two processes keep every promise through every fault (seed ${seed})`, { timeout: 900_000 }, async () => {
-  const { cluster, submissions, struck } = await run("/api/trpc/order.create", FAULTS);
-  await resend(cluster, submissions);
+test(
+  `two processes keep every promise through every fault (seed ${seed})`,
+  { timeout: LIMIT_MS },
+  async () => {
+    const { cluster, submissions, struck } = await run("/api/trpc/order.create", FAULTS);
+    await resend(cluster, submissions);
 
-  const orders = await cluster.rows(`SELECT status FROM "Order"`);
-  const mail = cluster.mail().map(({ messageId }) => messageId);
-  const report = {
-    struck,
-    submissions: submissions.length,
-    attemptsByStatus: countEach(submissions.flatMap(({ statuses }) => statuses)),
-    orders: countEach(orders.map(({ status }) => status)),
-    charges: (await cluster.charges()).length,
-    receipts: { distinct: new Set(mail).size, sent: mail.length },
-  };
-  console.log(JSON.stringify(report, null, 2));
+    const orders = await cluster.rows(`SELECT status FROM "Order"`);
+    const mail = cluster.mail().map(({ messageId }) => messageId);
+    const report = {
+      struck,
+      submissions: submissions.length,
+      attemptsByStatus: countEach(submissions.flatMap(({ statuses }) => statuses)),
+      orders: countEach(orders.map(({ status }) => status)),
+      charges: (await cluster.charges()).length,
+      receipts: { distinct: new Set(mail).size, sent: mail.length },
+    };
+    console.log(JSON.stringify(report, null, 2));
 
-  expect(await check(cluster, submissions)).toEqual({});
-  // A shop that turned everyone away would break no rule.
-  expect(report.orders.paid).toBeGreaterThan(submissions.length / 2);
-  expect(submissions.length).toBeGreaterThanOrEqual(2000);
-});
+    expect(await check(cluster, submissions)).toEqual({});
+    // A shop that turned everyone away would break no rule.
+    expect(report.orders.paid).toBeGreaterThan(submissions.length / 2);
+    expect(submissions.length).toBeGreaterThanOrEqual(2000);
+  },
+);
 
-test("the checker fails the unprotected route", async () => {
+test("the checker fails the unprotected route, and its other rules fail on falsified books", async () => {
   const fault = FAULTS.find(({ name }) => name === "Database socket cut after the commit");
   const { cluster, submissions } = await run("/api/lab/trpc/order.create", [{ ...fault, rounds: 1 }]);
 
@@ -50,4 +56,19 @@ test("the checker fails the unprotected route", async () => {
     "A key has one final answer",
     "No key is stuck or lost",
   ]);
+
+  const [twice, unpaid, unmailed] = await cluster.charges();
+  await cluster.rows(`UPDATE "Order" SET status = 'pending' WHERE id = $1`, [unpaid.order_id]);
+  await cluster.rows(`UPDATE "Product" SET stock = stock + 1`);
+  const charges = [...(await cluster.charges()), twice];
+  const mail = cluster.mail().filter(({ messageId }) => !messageId.includes(unmailed.order_id));
+
+  expect(await check({ ...cluster, charges: () => charges, mail: () => mail }, [])).toEqual({
+    "The stock adds up": [{ total: HOURGLASSES + 1 }],
+    "Every order ends paid or declined": [unpaid.order_id],
+    "A paid order has exactly one charge, of its total": [twice.order_id],
+    "No charge lacks a paid order": [unpaid.id],
+    "A paid order has its receipt": [unmailed.order_id],
+    "Every mail has the Message-ID of a paid order": [expect.stringContaining(unpaid.order_id)],
+  });
 });

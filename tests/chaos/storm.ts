@@ -62,6 +62,7 @@ export async function storm(cluster, { seed, path, faults }) {
     const batch = [...(await newPayments(cluster, guests, round)), ...orders];
     submissions.push(...batch);
 
+    console.log(`${fault.name}; ${deck.length} rounds to go`);
     let scene;
     void cluster.trap(fault, random(20)).then((struckAt) => (scene = struckAt));
     const answered = sendAll(nodes, batch);

@@ -69,6 +69,14 @@ test("a mail server that is busy is tried again, and the log does not quote its 
   expect(JSON.stringify(app.logs)).not.toContain("zoe@");
 });
 
+test("a mail server that falls silent is given up on, and tried again", async () => {
+  onRecipient.mockReturnValueOnce(new Promise(() => {}));
+  const order = await settledOrder();
+
+  expect(order.logs("receipt-retry")).toMatchObject([{ tries: 1, code: "ETIMEDOUT" }]);
+  expect(mail.messages).toHaveLength(1);
+});
+
 test("at least once: a message that was kept but not confirmed comes again with its Message-ID", async () => {
   onMessage.mockRejectedValueOnce(refusal(451));
   const order = await settledOrder();

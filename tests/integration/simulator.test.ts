@@ -61,7 +61,7 @@ test("other parameters under a used key are an idempotency error", async () => {
   expect(await charges()).toBe(1);
 });
 
-test.each([{ amount: 49 }, { payment_method: "pm_other" }, { confirm: false }])(
+test.each([{ amount: 49 }, { currency: undefined }, { payment_method: "pm_other" }, { confirm: false }])(
   "a call with %o fails validation, and leaves its key free",
   async (mistake) => {
     const { send } = newPayment();

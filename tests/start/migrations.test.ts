@@ -23,7 +23,10 @@ test("after a start, Prisma finds every migration applied, and no difference fro
   const upToDate = { code: 0, stdout: expect.stringContaining("up to date") };
   expect(await prisma(url, "migrate status")).toMatchObject(upToDate);
   const diff = "migrate diff --from-config-datasource --to-schema prisma/schema.prisma --exit-code";
-  expect(await prisma(url, diff)).toMatchObject({ code: 0, stdout: expect.stringContaining("No difference") });
+  expect(await prisma(url, diff)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("No difference"),
+  });
 });
 
 test("a start after `prisma migrate deploy` applies nothing twice, and both keep the same history", async () => {

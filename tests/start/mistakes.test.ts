@@ -13,7 +13,11 @@ const closedPort = await freePort();
 async function refusal(env, options) {
   const app = launch({ DATA_DIR: dataFolder(), ...env }, options);
   const { code, stdout, stderr } = await app.ended;
-  expect({ code, stdout, lines: stderr.trim().split("\n").length }).toEqual({ code: 1, stdout: "", lines: 1 });
+  expect({ code, stdout, lines: stderr.trim().split("\n").length }).toEqual({
+    code: 1,
+    stdout: "",
+    lines: 1,
+  });
   return stderr.trim();
 }
 
@@ -42,7 +46,11 @@ test.each([
     { DATABASE_URL: `postgresql://shop:secret@127.0.0.1:${closedPort}/shop` },
     /^Cannot use the database at DATABASE_URL: connect ECONNREFUSED/,
   ],
-  ["a data folder that is a file", { DATA_DIR: join(ROOT, "package.json") }, /^Cannot write to the data folder/],
+  [
+    "a data folder that is a file",
+    { DATA_DIR: join(ROOT, "package.json") },
+    /^Cannot write to the data folder/,
+  ],
   ["a bad setting", { PORT: "eighty" }, /^PORT must be a whole number/],
   [
     "a live Stripe key",

@@ -30,8 +30,11 @@ test.each([
   await expect.poll(() => hasMembers(app.child.pid)).toBe(false);
 });
 
-test.each(["SIGINT", "SIGTERM"])("%s to the app itself ends it with status 0 and no complaint", async (signal) => {
-  const app = await startProcess({ DATA_DIR: dataFolder() });
+test.each(["SIGINT", "SIGTERM"])(
+  "%s to the app itself ends it with status 0 and no complaint",
+  async (signal) => {
+    const app = await startProcess({ DATA_DIR: dataFolder() });
 
-  expect(await app.stop(signal)).toMatchObject({ code: 0, stderr: "" });
-});
+    expect(await app.stop(signal)).toMatchObject({ code: 0, stderr: "" });
+  },
+);

@@ -38,6 +38,8 @@ export async function createPaymentIntent(ledger: Ledger, request: Request): Pro
   if (!Number.isInteger(amount) || amount < 50 || amount > 99_999_999) {
     return failure(400, "The amount must be from 50 to 99999999 cents.", { param: "amount" });
   }
+  if (form.get("currency") !== "usd")
+    return failure(400, "The simulator needs currency=usd.", { param: "currency" });
   if (!CARDS.has(card))
     return failure(400, "No such payment method.", { code: "resource_missing", param: "payment_method" });
   if (form.get("confirm") !== "true")

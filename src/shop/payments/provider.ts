@@ -17,7 +17,7 @@ export function stripeProvider(secretKey: string, apiUrl = "https://api.stripe.c
   const { hostname: host, port, protocol } = new URL(apiUrl);
   const address =
     protocol === "http:" ? ({ protocol: "http", port: port || 80 } as const) : { port: port || 443 };
-  // The job retries. A second retry layer in the SDK would multiply with it.
+  // The job retries, and the SDK's retries would multiply with it. Even at 0, it resends once on a closed socket.
   const stripe = new Stripe(secretKey, {
     host,
     ...address,
