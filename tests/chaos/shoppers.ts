@@ -1,4 +1,4 @@
-import { setMaxListeners } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { read } from "../support/guest";
 
@@ -16,7 +16,7 @@ async function attempt(node, { path, guest, key, input }) {
   const timer = setTimeout(cut, ATTEMPT_MS);
   setMaxListeners(0, hangUp);
   hangUp.addEventListener("abort", cut);
-  const answer = await fetch(node.process.url + path, {
+  const answering = fetch(node.process.url + path, {
     method: "POST",
     headers: { ...guest.headers, "Idempotency-Key": key },
     body: JSON.stringify({ json: input }),
@@ -24,6 +24,8 @@ async function attempt(node, { path, guest, key, input }) {
   })
     .then(read)
     .catch(() => undefined);
+  // A fetch that is aborted just as its answer arrives may never settle.
+  const answer = await Promise.race([answering, once(socket.signal, "abort").then(() => undefined)]);
   clearTimeout(timer);
   hangUp.removeEventListener("abort", cut);
   return answer;

@@ -5,7 +5,7 @@ import { FAULTS } from "./faults";
 import { HOURGLASSES, resend, storm } from "./storm";
 
 const seed = process.env.CHAOS_SEED ?? "1";
-/** Each step has a bound of its own. This one leaves room for a machine that is busy with other work. */
+/** This leaves room for a machine that is busy with other work. */
 const LIMIT_MS = 30 * 60_000;
 
 async function run(path, faults) {
