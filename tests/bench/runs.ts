@@ -34,9 +34,9 @@ async function newGuests(server) {
 const rowsFor = (contender, orders) => ({ orders, keys: contender.startsWith("ours") ? orders : 0 });
 
 /** A new key for every request. */
-export async function freshRun(server, contender, limits) {
+export async function freshRun(server, contender) {
   const guests = await newGuests(server);
-  const run = await load(server, guests, (guest) => order(server, contender, guest, randomUUID()), limits);
+  const run = await load(server, guests, (guest) => order(server, contender, guest, randomUUID()));
   await checkRows(server, guests, rowsFor(contender, run.sent));
   await checkJobs(server, run.sent);
   return run;

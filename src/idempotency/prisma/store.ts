@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { withDeadline } from "../core/deadline";
 import type { Store } from "../core/store";
 import { isUnavailable, noFreeConnection } from "./errors";
@@ -18,6 +19,8 @@ export interface PrismaStoreOptions {
 
 /** Small enough that an attempt which reuses an expired key never waits long for the purge. */
 const PURGE_BATCH = 1000;
+/** Leaves the database to the orders between batches, and still clears thousands of keys a second. */
+const PURGE_PAUSE_MS = 100;
 /** Room for the claim, the save and the commit, so that the middleware's own limits are met first. */
 const SLACK_MS = 2000;
 
@@ -49,6 +52,7 @@ export function prismaStore<Tx extends RawClient>(
         const deleted = await purgeBatch(db, PURGE_BATCH);
         total += deleted;
         if (deleted < PURGE_BATCH) return total;
+        await sleep(PURGE_PAUSE_MS);
       }
     },
   };

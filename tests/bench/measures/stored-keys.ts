@@ -5,7 +5,7 @@ import { startServer } from "../servers";
 
 const LIVE = 1_000_000;
 /** Enough for the purge to last through every round. */
-const EXPIRED = 300_000;
+const EXPIRED = 400_000;
 
 /** Rows like a real day's: random guests and keys, an order's answer, and the oldest first. */
 async function fill(server) {

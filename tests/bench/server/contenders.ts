@@ -1,8 +1,9 @@
 // One handler, `placeOrder`, behind each way of guarding it.
+import { randomUUID } from "node:crypto";
 import { Idempotency } from "@node-idempotency/core";
 import { RedisStorageAdapter } from "@node-idempotency/storage-adapter-redis";
 import { idempotent } from "../../../src/idempotency/trpc";
-import { guestProcedure, router } from "../../../src/server/trpc";
+import { guestProcedure, idempotentProcedure, router } from "../../../src/server/trpc";
 import { orderInput } from "../../../src/shop/input";
 import { placeOrder } from "../../../src/shop/orders/place-order";
 import { shopRouter } from "../../../src/shop/router";
@@ -58,5 +59,9 @@ export async function createContenders(redis) {
     placeholder,
     ...Object.fromEntries(await Promise.all(peers)),
     slow,
+    // For the measure of memory: a key and an answer of the usual size, without the wait for an order.
+    "key-only": idempotentProcedure
+      .input(orderInput)
+      .mutation(({ input }) => ({ id: randomUUID(), ...input })),
   });
 }
