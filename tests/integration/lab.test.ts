@@ -85,6 +85,12 @@ describe("the matrix", () => {
     expect(JSON.stringify(result)).not.toContain("Bearer");
   });
 
+  test("someone else's order can be seen on the wire", async () => {
+    const [, { request, answer }] = (await run("other-guest", "check-then-act")).lanes;
+    expect(request).toContain("another@example.com");
+    expect(answer).toContain("one@example.com");
+  });
+
   test("a fault that the scenario did not ask for gives no verdict", async () => {
     const charge = { enqueue: () => Promise.reject(new Error("The disk is full")) };
     const { url } = await serveLab({ queues: { charge } });

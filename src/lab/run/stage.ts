@@ -54,9 +54,13 @@ const VARIANTS: Record<VariantId, Variant> = {
   protected: protectedShop,
 };
 
-const basket = (productId: string, quantity: number): OrderInput => ({
+/** They differ, so that an answer sent to the wrong guest can be seen for what it is. */
+const CUSTOMER = { name: "One guest", email: "one@example.com", address: "1 Retry Road" };
+const OTHER_CUSTOMER = { name: "Another guest", email: "another@example.com", address: "2 Replay Row" };
+
+const basket = (productId: string, { quantity = 1, otherGuest }: Cue): OrderInput => ({
   items: [{ productId, quantity }],
-  customer: { name: "Lab shopper", email: "lab@example.com", address: "1 Retry Road" },
+  customer: otherGuest ? OTHER_CUSTOMER : CUSTOMER,
   paymentMethod: "pm_card_visa",
 });
 
@@ -87,14 +91,14 @@ export async function perform(
   });
 
   function begin(cue: Cue, more?: Partial<Script>): { attempt: Attempt; ended: Promise<void> } {
-    const { label, fault, key = sharedKey, quantity = 1 } = cue;
+    const { label, fault, key = sharedKey } = cue;
     const sender = cue.otherGuest ? otherGuest : guest;
     const attempt = new Attempt({
       label,
       fault,
       key,
       guest: sender,
-      input: basket(productId, quantity),
+      input: basket(productId, cue),
       ...more,
     });
     return { attempt, ended: attempt.send(server.url, attempts.push(attempt) - 1) };
