@@ -46,6 +46,11 @@ const within = (db: Db): PgBoss.Db => ({
 });
 
 export async function startJobs(pool: Pool, log: Log): Promise<Jobs> {
+  // `start` would install it too, but of two processes that both find it missing, the second can fail.
+  await withSetupLock(pool, async (client) => {
+    const installed = await new PgBoss({ db: through(client) }).isInstalled();
+    if (!installed) await client.query(PgBoss.getConstructionPlans());
+  });
   const boss = new PgBoss({
     db: through(pool),
     schedule: false,

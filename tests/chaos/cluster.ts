@@ -2,7 +2,7 @@ import pg from "pg";
 import { startSimulator } from "../../src/lab/simulator/simulator";
 import { startMailServer } from "../support/mail-server";
 import { createDatabase, query, startPostgres } from "../support/postgres";
-import { startProcess } from "../support/process";
+import { killAll, startProcess } from "../support/process";
 import { startProviderProxy } from "../support/provider";
 import { startDatabaseProxy } from "./database-proxy";
 
@@ -25,7 +25,11 @@ export async function startCluster(size) {
     if (fault.cuts) throw new Error(`Cut at "${point}"`);
   }
 
-  const nodes = await Promise.all(Array.from({ length: size }, () => startNode(shopUrl, simulator, passing)));
+  const starting = Array.from({ length: size }, () => startNode(shopUrl, simulator, passing));
+  const nodes = await Promise.all(starting).catch(async (error) => {
+    await Promise.all([killAll(), postgres.stop()]);
+    throw error;
+  });
   const cluster = {
     postgres,
     nodes,

@@ -1,12 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { check } from "./check";
 import { startCluster } from "./cluster";
 import { FAULTS } from "./faults";
 import { HOURGLASSES, resend, storm } from "./storm";
 
 const seed = process.env.CHAOS_SEED ?? "1";
-/** This leaves room for a machine that is busy with other work. */
-const LIMIT_MS = 30 * 60_000;
+// Room for a machine that is busy with other work.
+vi.setConfig({ testTimeout: 30 * 60_000 });
 
 async function run(path, faults) {
   const cluster = await startCluster(2);
@@ -21,31 +21,27 @@ function countEach(values) {
   return counts;
 }
 
-test(
-  `two processes keep every promise through every fault (seed ${seed})`,
-  { timeout: LIMIT_MS },
-  async () => {
-    const { cluster, submissions, struck } = await run("/api/trpc/order.create", FAULTS);
-    await resend(cluster, submissions);
+test(`two processes keep every promise through every fault (seed ${seed})`, async () => {
+  const { cluster, submissions, struck } = await run("/api/trpc/order.create", FAULTS);
+  await resend(cluster, submissions);
 
-    const orders = await cluster.rows(`SELECT status FROM "Order"`);
-    const mail = cluster.mail().map(({ messageId }) => messageId);
-    const report = {
-      struck,
-      submissions: submissions.length,
-      attemptsByStatus: countEach(submissions.flatMap(({ statuses }) => statuses)),
-      orders: countEach(orders.map(({ status }) => status)),
-      charges: (await cluster.charges()).length,
-      receipts: { distinct: new Set(mail).size, sent: mail.length },
-    };
-    console.log(JSON.stringify(report, null, 2));
+  const orders = await cluster.rows(`SELECT status FROM "Order"`);
+  const mail = cluster.mail().map(({ messageId }) => messageId);
+  const report = {
+    struck,
+    submissions: submissions.length,
+    attemptsByStatus: countEach(submissions.flatMap(({ statuses }) => statuses)),
+    orders: countEach(orders.map(({ status }) => status)),
+    charges: (await cluster.charges()).length,
+    receipts: { distinct: new Set(mail).size, sent: mail.length },
+  };
+  console.log(JSON.stringify(report, null, 2));
 
-    expect(await check(cluster, submissions)).toEqual({});
-    // A shop that turned everyone away would break no rule.
-    expect(report.orders.paid).toBeGreaterThan(submissions.length / 2);
-    expect(submissions.length).toBeGreaterThanOrEqual(2000);
-  },
-);
+  expect(await check(cluster, submissions)).toEqual({});
+  // A shop that turned everyone away would break no rule.
+  expect(report.orders.paid).toBeGreaterThan(submissions.length / 2);
+  expect(submissions.length).toBeGreaterThanOrEqual(2000);
+});
 
 test("the checker fails the unprotected route, and its other rules fail on falsified books", async () => {
   const fault = FAULTS.find(({ name }) => name === "Database socket cut after the commit");

@@ -1,5 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { openDatabase } from "../../src/cli/database/open";
+import { startApp } from "../../src/cli/app";
+import { readSettings } from "../../src/server/settings";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { launch } from "../support/process";
 
@@ -37,4 +39,18 @@ test("a start after `prisma migrate deploy` applies nothing twice, and both keep
   await migrateAsAtStart(ours);
 
   expect(await history(ours)).toEqual(await history(theirs));
+});
+
+// Real processes drift apart as they load. These go through every step of the set-up side by side.
+test("five apps set up one empty database at the same moment", async (t) => {
+  const url = await createDatabase(postgres.url);
+  const databases = await Promise.all(Array.from({ length: 5 }, () => openDatabase({ url })));
+  t.onTestFinished(() => Promise.all(databases.map((database) => database.stop())));
+
+  const apps = await Promise.all(databases.map((database) => startApp(database, readSettings({}), () => {})));
+  t.onTestFinished(() => Promise.all(apps.map((app) => app.stop())));
+
+  expect(await Promise.all(apps.map(({ services }) => services.db.product.count()))).toEqual(
+    Array(5).fill(6),
+  );
 });
