@@ -30,8 +30,14 @@ export async function startApp(
   const lab = settings.LAB ? await startLab(base, { shopUsesSimulator }) : undefined;
   startWorkers(services, provider, SMTP_URL ? smtpMailer(SMTP_URL) : inboxOnly);
 
-  const purge = (): void =>
-    void services.keys.purge().catch((error) => log("purge-error", describeError(error)));
+  // A backlog can take longer than the interval to clear.
+  let running: Promise<unknown> | undefined;
+  function purge(): void {
+    running ??= services.keys
+      .purge()
+      .catch((error) => log("purge-error", describeError(error)))
+      .finally(() => (running = undefined));
+  }
   const purging = setInterval(purge, PURGE_EVERY_MS);
   purge();
 

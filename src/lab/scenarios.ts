@@ -56,7 +56,7 @@ const scenarios = {
     expectedOrders: 1,
     play: (stage) => crashAndRetry(stage, "crash-before-commit"),
   },
-  "crash-after-write": {
+  "crash-after-commit": {
     title: "Crash after the order",
     story: "The server dies the moment that the order has committed. It restarts, and the client retries.",
     simulated: CRASH,

@@ -87,7 +87,8 @@ export async function startJobs(pool: Pool, log: Log): Promise<Jobs> {
       enqueue: (db, id) => send({ id, tries: 1 }, { db: within(db) }),
       work(handler) {
         // While the database is down, `fetch` finds no jobs and does not throw.
-        const take = (batchSize: number) => boss.fetch<JobData>(name, { batchSize });
+        const take = (batchSize: number): Promise<PgBoss.Job<JobData>[]> =>
+          boss.fetch<JobData>(name, { batchSize });
         workers.push(startWorker(take, (job) => run(job, handler)));
       },
     };

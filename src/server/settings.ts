@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const url = (protocol: RegExp, example: string) =>
+const url = (protocol: RegExp, example: string): z.ZodOptional<z.ZodURL> =>
   z.url({ protocol, error: `must look like ${example}` }).optional();
 
 const PORT_RULE = "must be a whole number from 0 to 65535";

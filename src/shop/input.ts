@@ -1,7 +1,7 @@
 // The browser and the server check input with these same schemas.
 import { z } from "zod";
 
-export const MAX_ITEMS = 20;
+const MAX_ITEMS = 20;
 export const MAX_QUANTITY = 99;
 
 /** Stripe's test payment methods. No card number ever reaches this shop. */
@@ -22,7 +22,12 @@ const LINES = /^(?:[^\p{Cc}\p{Cs}]|[\t\r\n])*$/u;
 /** Letters of any script, and nothing that a mail header would read as a second address. */
 const EMAIL = /^[\p{L}\p{M}\p{N}.!#$%&'*+/=?^_`{|}~-]+@[\p{L}\p{M}\p{N}-]+(\.[\p{L}\p{M}\p{N}-]+)+$/u;
 
-const text = (missing: string, max: number, shape: RegExp, misshapen = "Remove the control characters.") =>
+const text = (
+  missing: string,
+  max: number,
+  shape: RegExp,
+  misshapen = "Remove the control characters.",
+): z.ZodString =>
   z
     .string(missing)
     .trim()
@@ -31,7 +36,7 @@ const text = (missing: string, max: number, shape: RegExp, misshapen = "Remove t
     .max(max, { error: `Use at most ${max} characters.`, abort: true })
     .regex(shape, misshapen);
 
-const id = (of: string) => text(`Give the ${of}'s id.`, 64, ONE_LINE).toLowerCase();
+const id = (of: string): z.ZodString => text(`Give the ${of}'s id.`, 64, ONE_LINE).toLowerCase();
 
 const QUANTITY_RULE = `Choose a whole quantity from 1 to ${MAX_QUANTITY}.`;
 const item = z.object({

@@ -40,7 +40,7 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
   await expectAccessible(page);
 
   await cell(page, "Crash after the order", "stuck").click();
-  await expect(page).toHaveURL("/lab/crash-after-write?variant=placeholder");
+  await expect(page).toHaveURL("/lab/crash-after-commit?variant=placeholder");
   await expect(lanes(page)).toHaveText([/^First try.*executed.*crashed/, /^Retry.*empty/, /empty/]);
   await expect(region(page, "What happened")).toContainText("Simulated The crash is a thrown error");
   await expect(region(page, "Keys afterwards")).toContainText("NULL");

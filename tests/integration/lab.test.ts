@@ -66,7 +66,7 @@ describe("the matrix", () => {
     ["client-timeout", "protected", ["sent working lost executed", "sent waiting replayed"]],
     ["other-input", "protected", ["sent working executed answered", "sent refused"]],
     [
-      "crash-after-write",
+      "crash-after-commit",
       "placeholder",
       ["sent working executed crashed failed", "sent empty", "sent empty"],
     ],

@@ -185,3 +185,9 @@ describe("options", () => {
     expect(() => idempotent({ [name]: 0 })).toThrow(`${name} must be a positive number`);
   });
 });
+
+test("invalid input that quotes a database fault is still a 400", async () => {
+  const cause = new Error('Unrecognized key: "Connection terminated"');
+  const guest = await guestOf(throwing(new TRPCError({ code: "BAD_REQUEST", cause })));
+  expect((await run(guest, "key")).status).toBe(400);
+});

@@ -21,7 +21,7 @@ export function openTab(options = {}) {
       (work) =>
       (...args) =>
         tab.form === form ? work(...args) : undefined;
-    const form = createSubmission({
+    tab.options = {
       name: "checkout",
       transformer: superjson,
       storage: { ...storage, setItem: whileOpen(storage.setItem), removeItem: whileOpen(storage.removeItem) },
@@ -31,7 +31,8 @@ export function openTab(options = {}) {
         ),
       ...options,
       ...changes,
-    });
+    };
+    const form = createSubmission(tab.options);
     tab.form = form;
     form.resume();
   }

@@ -8,7 +8,7 @@ export const MATRIX = {
   "lost-answer": ["✗ 2 orders", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
   "client-timeout": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
   "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order"],
-  "crash-after-write": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✓ 1 order"],
+  "crash-after-commit": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✓ 1 order"],
   reload: ["✗ 2 orders", "✗ 2 orders", "✗ 2 orders", "✓ 1 order"],
   "other-input": ["✗ 2 orders", "✗ the wrong order", "✗ the wrong order", "✓ 1 order"],
   "other-guest": ["✓ 2 orders", "✗ someone else's order", "✗ someone else's order", "✓ 2 orders"],

@@ -108,6 +108,17 @@ test("another guest neither resends a submission nor sees its answer", async () 
   expect([tab.status(), tab.items.size]).toEqual(["idle", 0]);
 });
 
+test("a submission resumes once its owner is known", () => {
+  const tab = openTab({ owner: "first" });
+  tab.form.submit({});
+  tab.reload({ owner: undefined });
+  expect([tab.status(), tab.sent.length]).toEqual(["stale", 1]);
+
+  tab.options.owner = "first";
+  tab.form.resume();
+  expect([tab.status(), tab.sent.length, keysOf(tab).size]).toEqual(["sending", 2, 1]);
+});
+
 test("offline, it waits without using up its retries", async () => {
   vi.stubGlobal("navigator", { onLine: false });
   const tab = openTab();

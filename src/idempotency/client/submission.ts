@@ -165,7 +165,10 @@ export function createSubmission<Input, Output>(
       if (["succeeded", "rejected", "stale"].includes(state.status)) forget(IDLE);
     },
     resume() {
-      if ((adoptSaved() && !current?.saved.success) || state.status === "offline") resend();
+      if (adoptSaved() && !current?.saved.success) return resend();
+      // The network may be back, or the owner: a session often loads a moment after its page.
+      if (state.status === "offline" || (state.status === "stale" && state.reason === "other-owner"))
+        resend();
     },
   };
 }

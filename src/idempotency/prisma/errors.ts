@@ -32,6 +32,8 @@ const UNAVAILABLE_MESSAGE =
   /Connection terminated|is not queryable|timeout exceeded when trying to connect|Unable to start a transaction/;
 
 export function isUnavailable(error: unknown): boolean {
+  // A validator's message can quote the caller, who must not be able to pass for an outage.
+  if (layers(error)[0]?.code === "BAD_REQUEST") return false;
   return (
     UNAVAILABLE_STATE.test(sqlState(error) ?? "") ||
     layers(error).some(

@@ -70,7 +70,10 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
   return async (call) => {
     const { ctx, path } = call;
     const startedAt = performance.now();
-    const about = () => ({ path, durationMs: performance.now() - startedAt });
+    const about = (): { path: string; durationMs: number } => ({
+      path,
+      durationMs: performance.now() - startedAt,
+    });
     const report = (event: OutcomeEvent): void => {
       // The work may have committed, so a faulty logger must not turn its answer into an error.
       new Promise((resolve) => resolve(options.onOutcome?.(event, ctx))).catch(() => {});

@@ -8,7 +8,7 @@ const RUNS_AT_ONCE = 8;
 /** A storm fills the connection pool. Two of them would make a real shopper wait twice as long. */
 const STORMS_AT_ONCE = 1;
 /** A page asks for four runs at a time, so this is fifty people. */
-export const MAX_WAITING = 200;
+const MAX_WAITING = 200;
 
 /** Starts a run when its turn comes, or refuses it if too many are waiting. */
 export type Admission = <T>(cell: Cell, run: () => Promise<T>) => Promise<T>;

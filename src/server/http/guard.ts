@@ -1,9 +1,9 @@
 import { TRPCError } from "@trpc/server";
 
 /** The largest order is about 4 KiB. */
-export const MAX_BODY_BYTES = 64 * 1024;
+const MAX_BODY_BYTES = 64 * 1024;
 /** An order in a tRPC batch is five levels deep. */
-export const MAX_NESTING = 16;
+const MAX_NESTING = 16;
 
 /** Checks where a POST comes from, and reads its JSON body within the limits. */
 export async function readPost(request: Request): Promise<{ text: string; json: unknown }> {

@@ -8,7 +8,7 @@ import { readPost } from "./guard";
 import { standardHeaders } from "./headers";
 
 /** The page asks for at most four things at once. */
-export const MAX_BATCH = 10;
+const MAX_BATCH = 10;
 
 /** tRPC's fetch adapter, with the limits that it lacks. */
 export async function serveTrpc(

@@ -3,10 +3,10 @@ import type { PayInput } from "../input";
 import { startPayment } from "../payments/start-payment";
 import { notPayable } from "../rejections";
 import { findOrder, type Order } from "./order";
-import type { Shopper } from "./place-order";
+import type { OrderContext } from "./place-order";
 
 /** Tries another card after a decline. */
-export async function payOrder({ db, queues, guestId }: Shopper, input: PayInput): Promise<Order> {
+export async function payOrder({ db, queues, guestId }: OrderContext, input: PayInput): Promise<Order> {
   // Two tabs have two keys, so the key cannot help here. Only one of them can move the order on from "failed".
   const { count } = await db.order.updateMany({
     where: { id: input.orderId, guestId, status: "payment_failed" },

@@ -9,7 +9,7 @@ import { startPayment } from "../payments/start-payment";
 import { priceChanged } from "../rejections";
 import { toOrder, withItems, type Order } from "./order";
 
-export interface Shopper {
+export interface OrderContext {
   /** A transaction. */
   db: Db;
   queues: Queues;
@@ -17,7 +17,7 @@ export interface Shopper {
 }
 
 /** Knows nothing of keys: called twice, it places two orders. */
-export async function placeOrder({ db, queues, guestId }: Shopper, input: OrderInput): Promise<Order> {
+export async function placeOrder({ db, queues, guestId }: OrderContext, input: OrderInput): Promise<Order> {
   const ids = input.items.map(({ productId }) => productId);
   const products = await db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } });
   const items = priceItems(input.items, products);

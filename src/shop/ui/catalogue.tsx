@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import type { Product } from "../catalogue";
 import { MAX_QUANTITY } from "../input";
 import { formatCents } from "../money";
@@ -21,7 +21,7 @@ function ProductCard({ id, name, description, priceCents, stock }: Product): Rea
   const { draft, edit, locked } = useCheckout();
   const quantity = draft.quantities[id] ?? 0;
   // `aria-disabled` at the limits, since a disabled button would drop the keyboard's focus.
-  const step = (by: number, allowed: boolean) => ({
+  const step = (by: number, allowed: boolean): ComponentProps<"button"> => ({
     disabled: locked,
     "aria-disabled": !allowed,
     onClick: () => allowed && edit({ quantities: { ...draft.quantities, [id]: quantity + by } }),

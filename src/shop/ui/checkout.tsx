@@ -82,4 +82,4 @@ export function CheckoutProvider(props: { products: Product[]; children: ReactNo
   return <CheckoutContext value={checkout}>{props.children}</CheckoutContext>;
 }
 
-const neverChanges = () => (): void => {};
+const neverChanges = (): (() => void) => () => {};

@@ -20,7 +20,7 @@ export const checkThenAct: Column = {
     "The order rolls back, and the key had not reached the Map.",
     "The retry starts afresh.",
   ],
-  "crash-after-write": [
+  "crash-after-commit": [
     "mapTooLate",
     "The order is in the database, and its key is nowhere.",
     "Even a key that had reached the Map would have been lost in the restart.",

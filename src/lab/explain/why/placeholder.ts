@@ -21,7 +21,7 @@ export const placeholder: Column = {
     "The order rolls back, but the empty row was committed before it.",
     "Every retry finds the row and stops there, so the order is never placed.",
   ],
-  "crash-after-write": [
+  "crash-after-commit": [
     "placeholderCommits",
     "The order and its answer are two commits, and the crash falls between them.",
     "The card is charged, while every retry is sent the empty row.",

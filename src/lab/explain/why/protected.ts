@@ -24,7 +24,7 @@ export const protectedShop: Column = {
     "The key rolls back with the order, since they share a transaction.",
     "The retry finds the key free, and runs at once.",
   ],
-  "crash-after-write": [
+  "crash-after-commit": [
     "oneTransaction",
     "There is no moment at which the order is committed and its answer is not.",
     "The retry finds the answer, and is sent it.",

@@ -20,7 +20,7 @@ export const unprotected: Column = {
     "The order's transaction rolls back, and leaves nothing.",
     "This time the retry is the only order, but the client had no way to know that.",
   ],
-  "crash-after-write": [
+  "crash-after-commit": [
     "noKey",
     "The order is committed, but the client sees only a failure.",
     "Its retry is a second order.",
