@@ -1,6 +1,7 @@
 // The picture in docs/benchmarks.md: a bar for each median ratio, and a whisker for its quartiles.
 const CONTENDERS = {
   control: "Control: unprotected again",
+  floor: "Two empty statements",
   ours: "Order Once",
   "ours-elsewhere": "Order Once, another process",
   placeholder: "Placeholder SQL",

@@ -15,8 +15,10 @@ async function withPeers(postgres, stack, seconds) {
     "redis-durable": await startRedis({ appendonly: "yes", appendfsync: "always" }),
     "redis-volatile": await startRedis({ appendonly: "no" }),
   };
-  const contenders = ["ours", "ours-elsewhere", "placeholder", ...Object.keys(redis)];
-  return { redis: version, ...(await sideBySide(postgres, { stack, contenders, redis, seconds })) };
+  const peers = ["placeholder", ...Object.keys(redis)];
+  const fresh = ["floor", "ours", ...peers];
+  const replay = ["ours", "ours-elsewhere", ...peers];
+  return { redis: version, ...(await sideBySide(postgres, { stack, fresh, replay, redis, seconds })) };
 }
 
 export const MEASURES = {
@@ -50,7 +52,12 @@ export async function measureAll(names) {
 export async function measureQuickly() {
   const postgres = await startDurablePostgres();
   return {
-    standalone: await sideBySide(postgres, { stack: "standalone", contenders: ["ours"], seconds: 60 }),
-    storm: await storm(postgres, { seconds: 30 }),
+    standalone: await sideBySide(postgres, {
+      stack: "standalone",
+      fresh: ["ours"],
+      replay: ["ours"],
+      seconds: 75,
+    }),
+    storm: await storm(postgres, { seconds: 40 }),
   };
 }

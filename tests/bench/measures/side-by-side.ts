@@ -3,13 +3,10 @@ import { freshRun, prepareReplays } from "../runs";
 import { startServer } from "../servers";
 
 /** New keys and replays for each contender, against new orders with no protection. */
-export async function sideBySide(postgres, { stack, contenders, redis, seconds }) {
+export async function sideBySide(postgres, { stack, fresh, replay, redis, seconds }) {
   const server = await startServer(postgres, { stack, redis });
   const runs = { baseline: () => freshRun(server, "unprotected") };
-  for (const name of contenders) {
-    // A new key costs the same in every process.
-    if (name !== "ours-elsewhere") runs[`fresh ${name}`] = () => freshRun(server, name);
-    runs[`replay ${name}`] = await prepareReplays(server, name);
-  }
+  for (const name of fresh) runs[`fresh ${name}`] = () => freshRun(server, name);
+  for (const name of replay) runs[`replay ${name}`] = await prepareReplays(server, name);
   return compare(`New keys and replays, ${stack}`, seconds, runs).finally(server.stop);
 }

@@ -14,6 +14,16 @@ const checkout = guestProcedure.input(orderInput);
 /** Not the lab's `transact`: that spends a statement on a timeout, which would flatter the middleware. */
 const place = ({ ctx, input }) => ctx.db.$transaction((db) => placeOrder({ ...ctx, db }, input));
 
+/** It protects nothing. It shows what two more round trips cost, whatever they carry. */
+const floor = checkout.mutation(({ ctx, input }) =>
+  ctx.db.$transaction(async (db) => {
+    await db.$executeRaw`SELECT ${ctx.guestId}::text`;
+    const order = await placeOrder({ ...ctx, db }, input);
+    await db.$executeRaw`SELECT ${order.id}::text`;
+    return order;
+  }),
+);
+
 /** A process remembers keys for each store object, so with a new one each time it has never seen the key. */
 const elsewhere = guestProcedure
   .use(idempotent({ store: (ctx) => ({ ...ctx.keys }), scope: (ctx) => ctx.guestId }))
@@ -56,6 +66,7 @@ export async function createContenders(redis) {
     unprotected: checkout.mutation(place),
     ours: shopRouter.order.create,
     "ours-elsewhere": elsewhere,
+    floor,
     placeholder,
     ...Object.fromEntries(await Promise.all(peers)),
     slow,
