@@ -22,11 +22,11 @@ async function withPeers(postgres, stack, seconds) {
 }
 
 export const MEASURES = {
-  standalone: (postgres) => withPeers(postgres, "standalone", 210),
+  standalone: (postgres) => withPeers(postgres, "standalone", 290),
   next(postgres) {
     progress("Building the Next server");
     buildNext();
-    return withPeers(postgres, "next", 150);
+    return withPeers(postgres, "next", 160);
   },
   storm: (postgres) => storm(postgres, { seconds: 50 }),
   stored: (postgres) => storedKeys(postgres, { seconds: 70 }),
