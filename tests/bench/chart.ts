@@ -11,7 +11,7 @@ const CONTENDERS = {
 const STACKS = { standalone: "standalone adapter", next: "Next" };
 const KINDS = { fresh: "New keys", replay: "Replays" };
 
-const [LABELS, BARS, COLUMN, ROW] = [200, 250, 320, 26];
+const [LABELS, BARS, COLUMN, ROW] = [220, 250, 320, 26];
 
 const STYLE = `
   svg { --paper: #fff; --ink: #1f2328; --bar: #afb8c1; --ours: #54aeff; font: 13px system-ui, sans-serif }
@@ -59,7 +59,7 @@ export function drawChart(results) {
 </style>
 <rect class="paper" width="100%" height="100%"/>
 ${parts.join("\n")}
-<text x="12" y="${top - 4}">Throughput against unprotected new orders (the dashed line). Longer is faster. Bars are medians, and whiskers span the quartiles.</text>
+<text x="12" y="${top - 4}">Median throughput against unprotected new orders (the dashed line). Whiskers span the quartiles.</text>
 </svg>
 `;
 }
