@@ -3,6 +3,7 @@ import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { runningApp } from "../lab/running-app";
 import { SiteHeader } from "../shop/ui/site-header";
+import "@fontsource-variable/inter/wght.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 
