@@ -12,6 +12,8 @@ const closedPort = await freePort();
 /** What the app says as it refuses to start, which must be one line and all that it prints. */
 async function refusal(env, options) {
   const app = launch({ DATA_DIR: dataFolder(), ...env }, options);
+  // An app that starts after all would never end by itself.
+  app.child.stdout.once("data", () => app.stop());
   const { code, stdout, stderr } = await app.ended;
   expect({ code, stdout, lines: stderr.trim().split("\n").length }).toEqual({
     code: 1,

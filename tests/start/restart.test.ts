@@ -30,6 +30,8 @@ test("a first start that is killed while it makes the database does not spoil th
   const files = join(DATA_DIR, "pglite");
   await expect.poll(() => existsSync(files) && readdirSync(files).length, { interval: 1 }).toBeTruthy();
   await first.stop("SIGKILL");
+  // PGlite takes a folder with this file for whole, though it writes others after it. That gap is too short to aim at.
+  writeFileSync(join(files, "PG_VERSION"), "");
 
   expect(await stockAt(await startProcess({ DATA_DIR }))).toBe(5);
 });
