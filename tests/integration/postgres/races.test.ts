@@ -71,6 +71,28 @@ test("a race to take over an expired key has one winner and no 500 (prisma#3242)
   await expectRows(2, 1);
 });
 
+test.each(["REPEATABLE READ", "SERIALIZABLE"])(
+  "under %s a duplicate that waited gets a 500, and its retry the replay",
+  async (level) => {
+    const usual = prismaStore(app.db);
+    async function claim(tx, ...rest) {
+      await tx.$executeRawUnsafe(`SET TRANSACTION ISOLATION LEVEL ${level}`);
+      return usual.claim(tx, ...rest);
+    }
+    const options = () => ({ store: { ...usual, claim }, waitMs: 50_000 });
+    const holder = await holdKey(options());
+    const other = guest.at(await serveResolver(app, placeSample, options()));
+    const duplicate = run(other, "key");
+    await expect.poll(waitingForAKey).toBe(1);
+    holder.commit();
+
+    const { text } = await holder.answer;
+    expect(await duplicate).toMatchObject({ status: 500 });
+    expect(await run(other, "key")).toMatchObject({ status: 200, text, replayed: true });
+    await expectRows(1, 1);
+  },
+);
+
 test("same key, still running in another process: past the wait, 409 with Retry-After", async () => {
   const holder = await holdKey();
   const duplicate = guest.at(await serveResolver(app, placeSample, { waitMs: 100 }));
