@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newGuest, sampleOrder } from "../support/guest";
@@ -31,7 +31,7 @@ test("a first start that is killed while it makes the database does not spoil th
   await expect.poll(() => existsSync(files) && readdirSync(files).length, { interval: 1 }).toBeTruthy();
   await first.stop("SIGKILL");
   // PGlite takes a folder with this file for whole, though it writes others after it. That gap is too short to aim at.
-  writeFileSync(join(files, "PG_VERSION"), "");
+  appendFileSync(join(files, "PG_VERSION"), "");
 
   expect(await stockAt(await startProcess({ DATA_DIR }))).toBe(5);
 });
