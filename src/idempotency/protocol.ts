@@ -2,6 +2,8 @@
 
 export const KEY_HEADER = "Idempotency-Key";
 export const REPLAYED_HEADER = "Idempotent-Replayed";
+/** With the value `true`, the request asks for the key's answer, and stores a rejection if there is none. */
+export const CANCEL_HEADER = "Idempotency-Cancel";
 
 /** 1 to 255 printable ASCII characters, case-sensitive. 255 is Stripe's limit too. */
 export const KEY_RULE = /^[\x20-\x7e]{1,255}$/;
