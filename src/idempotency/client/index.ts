@@ -1,3 +1,5 @@
-export { idempotencyLink } from "./link";
+export { SubmissionError } from "./error";
+export { idempotencyLink, type IdempotencyLinkOptions } from "./link";
 export type { SubmissionState } from "./state";
-export { createSubmission, type Mutate, type Submission, type SubmissionOptions } from "./submission";
+export { createSubmission } from "./submission";
+export type { Mutate, Submission, SubmissionOptions } from "./types";

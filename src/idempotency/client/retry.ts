@@ -1,14 +1,20 @@
-import type { ErrorMark } from "../protocol";
+import { REPLAYED_HEADER, type ErrorMark } from "../protocol";
 
 /** What tRPC's client puts on an error. A lost connection or a gateway's HTML page leaves no `data`. */
 interface ClientError {
   data?: { httpStatus?: number; idempotency?: ErrorMark | null } | null;
-  meta?: { response?: { headers?: Headers } };
+  meta?: { response?: { status?: number; headers?: Headers } };
 }
 
 export type Verdict =
-  /** No attempt with this key and input has succeeded, and none will. */
-  | "final"
+  /** The key holds a rejection: no attempt with it has succeeded, and none will. */
+  | "rejected"
+  /** The same, and a cancel stored that rejection. */
+  | "cancelled"
+  /** The validator refused this attempt. The key is still free, so a twin may yet pass. */
+  | "invalid"
+  /** The app answered 500. It may have committed first, and it may fail on this input for ever. */
+  | "failed"
   /** This attempt may have done the work, or the next one may. */
   | "retry"
   /** This attempt did nothing, which says nothing about the others. */
@@ -16,23 +22,38 @@ export type Verdict =
   /** The key has an answer that is not ours to see. */
   | "key-reused";
 
-export function judge(error: unknown): Verdict {
-  const { httpStatus, idempotency: mark } = (error as ClientError | undefined)?.data ?? {};
-  // Both come from behind the claim, so the server knew that the key held no success.
-  if (mark?.kind === "rejection" || mark?.kind === "invalid-input") return "final";
+export function judge(error: unknown, wasCancel?: boolean): Verdict {
+  const { data, meta }: ClientError = error ?? {};
+  const { httpStatus, idempotency: mark } = data ?? {};
+  if (mark?.kind === "rejection")
+    return (mark.details as { reason?: unknown } | null)?.reason === "cancelled" ? "cancelled" : "rejected";
+  if (mark?.kind === "invalid-input") return "invalid";
   if (mark?.reason === "key-reused") return "key-reused";
+  // A gateway that finds the body too large passes on none of the attempts, and no cancel either.
+  if (meta?.response?.status === 413) return "turned-away";
+  // Only the app's own errors have `data`, so a gateway's 500 is not counted here.
+  if (httpStatus === 500) return "failed";
   // The answer was lost or the server failed, perhaps after it committed.
   if (!httpStatus || httpStatus >= 500) return "retry";
+  // For an app whose errorFormatter leaves out the mark: only a stored rejection comes back as a replay.
+  if (meta?.response?.headers?.get(REPLAYED_HEADER)) return httpStatus === 412 ? "cancelled" : "rejected";
+  if (wasCancel && httpStatus === 412) return "retry";
   // Timed out, still in progress, or asked to slow down.
   if (httpStatus === 408 || httpStatus === 409 || httpStatus === 429) return "retry";
   // A 401, say: the session may have ended after an earlier attempt got through.
   return "turned-away";
 }
 
+/** One or two may be bad luck. A third suggests that the app will always fail on this input. */
+export const FAILURES_BEFORE_CANCEL = 3;
+
 /** About ten seconds in all: enough for a server to restart, and about as long as a person will watch. */
 const BACKOFF_MS = [400, 800, 1600, 3200, 6400];
 /** Past this, say so and let the person choose when to resend. */
 const LONGEST_WAIT_MS = 60_000;
+
+/** The number of the last retry. A cancel stays at its delay until the server can be reached. */
+export const LAST_RETRY = BACKOFF_MS.length - 1;
 
 /** How long to wait before the next attempt, or `undefined` when the retries are used up. */
 export function retryDelayMs(

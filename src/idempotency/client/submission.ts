@@ -1,55 +1,27 @@
-import { RETENTION_MS } from "../protocol";
-import { judge, retryDelayMs } from "./retry";
-import { freeze, load, save, type Saved, type SavedOptions } from "./saved";
+import { SubmissionError } from "./error";
+import { FAILURES_BEFORE_CANCEL, judge, LAST_RETRY, retryDelayMs } from "./retry";
+import { same } from "./same";
+import { create, load, save, staleness, unsavable, type Saved } from "./saved";
 import { IDLE, type SubmissionState } from "./state";
-
-/** The `mutate` of a keyed procedure on a tRPC client, such as `client.order.create.mutate`. */
-export type Mutate<Input, Output> = (
-  input: Input,
-  options: { context: { idempotencyKey: string }; signal: AbortSignal },
-) => Promise<Output>;
-
-/** Options of {@link createSubmission}. They are read afresh at each use. */
-export interface SubmissionOptions<Input, Output> extends SavedOptions {
-  /** Sends one attempt. It must not retry: two retry layers multiply. */
-  mutate: Mutate<Input, Output>;
-  /** Who is signed in. Keys are private to a caller, so under another id the same key would run again. */
-  owner?: string;
-  /** The server's `retentionMs`, if you have changed it. */
-  retentionMs?: number;
-  /** Called once for a submission, however many of its attempts are answered. */
-  onSuccess?: (data: Output) => void;
-}
-
-/** The life of one form's submissions. */
-export interface Submission<Input, Output> {
-  getState: () => SubmissionState<Input, Output>;
-  /** Calls `listener` after each change of state. Returns a function that stops that. */
-  subscribe: (listener: () => void) => () => void;
-  /** Starts a submission. If there is one already, sends that one again and ignores `input`. */
-  submit: (input: Input) => void;
-  /** Sends the present submission again, if there is one. */
-  resend: () => void;
-  /** Forgets a submission that succeeded, was rejected or is stale. One that may yet succeed is kept. */
-  reset: () => void;
-  /** Picks up a saved or offline submission. Call it on `load`, `pageshow` and `online`; twice is harmless. */
-  resume: () => void;
-}
+import type { Mutate, Submission, SubmissionOptions } from "./types";
 
 /** Twice the server's default wait, so that a duplicate hears its answer before it gives up. */
 const ATTEMPT_TIMEOUT_MS = 10_000;
-/** Stop well before the server forgets the key: an attempt spends time on the way, and clocks drift. */
-const SAFE_SHARE_OF_RETENTION = 0.95;
 
 interface Current<Input, Output> {
   saved: Saved<Input, Output>;
+  mutate?: Mutate<Input, Output>;
   inFlight: number;
   retries: number;
+  /** How often the app has answered 500. */
+  failures: number;
   /** Whether an attempt may have done the work without our hearing of it. */
   inDoubt: boolean;
+  /** The error that made us cancel, when nobody asked us to. */
+  cancelFor?: unknown;
 }
 
-/** The state machine under `useSubmission`, for use without React. */
+/** The state machine under both hooks and the link, for use without React. */
 export function createSubmission<Input, Output>(
   options: SubmissionOptions<Input, Output>,
 ): Submission<Input, Output> {
@@ -64,60 +36,75 @@ export function createSubmission<Input, Output>(
     for (const listener of listeners) listener();
   }
 
+  function begin(saved: Saved<Input, Output>, inDoubt: boolean): void {
+    current = { saved, inFlight: 0, retries: 0, failures: 0, inDoubt };
+  }
+
   function forget(next: SubmissionState<Input, Output>): void {
     current = undefined;
     save(undefined, options);
     become(next);
   }
 
-  function staleness({ owner, createdAt }: Saved<Input, Output>): "other-owner" | "expired" | undefined {
-    if (owner !== (options.owner ?? "")) return "other-owner";
-    const safeMs = (options.retentionMs ?? RETENTION_MS) * SAFE_SHARE_OF_RETENTION;
-    return Math.abs(Date.now() - createdAt) > safeMs ? "expired" : undefined;
-  }
+  const warn = (text: string): void => console.warn(`Submission "${options.name}": ${text}`);
 
   async function attempt(mine: Current<Input, Output>): Promise<void> {
-    const { key, input, success } = mine.saved;
+    const { key, input, success, cancelling } = mine.saved;
     // Checked for every attempt: a retry's timer can sleep through the night with its laptop.
-    const reason = staleness(mine.saved);
+    const reason = staleness(mine.saved, options);
     if (reason) return success ? undefined : become({ status: "stale", key, reason });
-    if (!success) become({ status: "sending", key, input, retries: mine.retries });
 
+    // A later render may bring the `mutate` of another procedure, which must not get this key.
+    const mutate = (mine.mutate ??= options.mutate);
+    const isCancel = Boolean(cancelling ?? mine.cancelFor);
+    const context = { idempotencyKey: key, idempotencyCancel: isCancel || undefined };
     mine.inFlight++;
-    const signal = AbortSignal.timeout(ATTEMPT_TIMEOUT_MS);
-    const result = await options.mutate(input, { context: { idempotencyKey: key }, signal }).then(
-      (data) => ({ data }),
-      (error: unknown) => ({ error }),
-    );
+    if (!success) become({ status: "sending", key, input, cancelling, retries: mine.retries });
+    let result: { data: Output } | { error: unknown };
+    try {
+      result = { data: await mutate(input, { context, signal: AbortSignal.timeout(ATTEMPT_TIMEOUT_MS) }) };
+    } catch (error) {
+      result = { error };
+    }
     mine.inFlight--;
 
     // The first final answer settles it. What its twins hear after that changes nothing.
     if (mine !== current || mine.saved.success) return;
-    if ("error" in result) return failed(mine, result.error);
+    if ("error" in result) return failed(mine, result.error, isCancel);
     mine.saved.success = result;
     save(mine.saved, options);
     become({ status: "succeeded", key, input, data: result.data });
     options.onSuccess?.(result.data);
   }
 
-  function failed(mine: Current<Input, Output>, error: unknown): void {
-    const { key, input } = mine.saved;
-    const verdict = judge(error);
-    if (verdict === "final") return forget({ status: "rejected", key, input, error });
-    if (verdict !== "turned-away") mine.inDoubt = true;
+  function failed(mine: Current<Input, Output>, error: unknown, wasCancel: boolean): void {
+    const { key, input, cancelling } = mine.saved;
+    const rejected = { status: "rejected", key, input, error } as const;
+    const verdict = judge(error, wasCancel);
+    if (verdict === "rejected") return forget(rejected);
+    if (verdict === "cancelled")
+      return forget({ ...rejected, error: mine.cancelFor ?? error, cancelled: cancelling });
+    if (verdict !== "turned-away" && verdict !== "invalid") mine.inDoubt = true;
     // The last attempt to come back decides, so ten clicks start one series of retries and not ten.
     if (mine.inFlight > 0) return;
 
-    if (!mine.inDoubt) return forget({ status: "rejected", key, input, error });
+    // A server that validates a cancel does not know the header, and has no surer answer to give.
+    if (!mine.inDoubt || (verdict === "invalid" && wasCancel)) return forget(rejected);
     if (verdict === "key-reused") return become({ status: "stale", key, reason: verdict });
+    if (verdict === "turned-away") return become({ status: "unknown", key, input, cancelling, error });
+    // Retries will not mend these, but a delayed attempt could still succeed. Only a cancel rules that out.
+    if (verdict === "invalid" || (verdict === "failed" && ++mine.failures === FAILURES_BEFORE_CANCEL)) {
+      mine.cancelFor = error;
+      mine.retries++;
+      return void attempt(mine);
+    }
     // Asked only after a failure, since a browser that calls itself offline can still reach localhost.
-    if (verdict === "retry" && globalThis.navigator?.onLine === false)
-      return become({ status: "offline", key, input });
+    if (globalThis.navigator?.onLine === false) return become({ status: "offline", key, input, cancelling });
 
-    const delayMs =
-      verdict === "retry" ? retryDelayMs(error, mine.retries, Date.now(), Math.random()) : undefined;
-    if (delayMs === undefined) return become({ status: "unknown", key, input, error });
-    become({ status: "sending", key, input, retries: ++mine.retries });
+    const retries = cancelling && verdict === "retry" ? Math.min(mine.retries, LAST_RETRY) : mine.retries;
+    const delayMs = retryDelayMs(error, retries, Date.now(), Math.random());
+    if (delayMs === undefined) return become({ status: "unknown", key, input, cancelling, error });
+    become({ status: "sending", key, input, cancelling, retries: ++mine.retries });
     retryTimer = setTimeout(() => void attempt(mine), delayMs);
   }
 
@@ -125,17 +112,24 @@ export function createSubmission<Input, Output>(
   function adoptSaved(): boolean {
     const saved = load<Input, Output>(options);
     const found = saved !== undefined && saved.key !== current?.saved.key;
-    if (found) current = { saved, inFlight: 0, retries: 0, inDoubt: true };
-    if (current?.saved.success && staleness(current.saved) === "other-owner") forget(IDLE);
+    if (found) begin(saved, true);
+    if (current?.saved.success && staleness(current.saved, options) === "other-owner") forget(IDLE);
     else if (found && saved.success)
       become({ status: "succeeded", key: saved.key, input: saved.input, ...saved.success });
-    return found;
+    return found && !saved.success;
   }
 
   function resend(): void {
     if (!current) return;
     current.retries = 0;
+    // If our own cancel got nowhere either, give the work another chance.
+    if (state.status === "unknown") Object.assign(current, { failures: 0, cancelFor: undefined });
     void attempt(current);
+  }
+
+  function checkSavable(problem: string | undefined): void {
+    if (problem && options.strict) throw new SubmissionError("unsavable", problem);
+    if (problem) warn(problem);
   }
 
   return {
@@ -145,36 +139,38 @@ export function createSubmission<Input, Output>(
       return () => listeners.delete(listener);
     },
     submit(input) {
-      adoptSaved();
-      // Made and saved in this tick, before anything is sent: a second click finds it, and so does a reload.
-      if (!current) {
-        const made = {
-          version: 1,
-          key: newKey(),
-          input,
-          owner: options.owner ?? "",
-          createdAt: Date.now(),
-        } as const;
-        current = { saved: freeze(made, options), inFlight: 0, retries: 0, inDoubt: false };
-        save(current.saved, options);
-      }
+      const adopted = adoptSaved();
+      const differs = current && !same(input, current.saved.input);
+      if (!current || (differs && current.saved.success && options.strict)) {
+        checkSavable(unsavable(input, "input", options));
+        // Made and saved in this tick, before anything is sent: a second click finds it, and so does a reload.
+        const saved = create<Input, Output>(input, options);
+        checkSavable(save(saved, options));
+        begin(saved, false);
+      } else if (differs && options.strict) {
+        if (adopted) void attempt(current);
+        throw new SubmissionError(state.status === "stale" ? "stale" : "unsettled");
+      } else if (differs) warn("other input is ignored until this one is rejected or reset.");
       resend();
+      if (options.strict && state.status === "stale") throw new SubmissionError("stale");
     },
     resend,
+    cancel() {
+      adoptSaved();
+      if (!current || current.saved.success) return;
+      // Saved, so that a reload goes on cancelling and does not run the work after all.
+      current.saved.cancelling = true;
+      save(current.saved, options);
+      resend();
+    },
     reset() {
       if (["succeeded", "rejected", "stale"].includes(state.status)) forget(IDLE);
     },
     resume() {
-      if (adoptSaved() && !current?.saved.success) return resend();
       // The network may be back, or the owner: a session often loads a moment after its page.
-      if (state.status === "offline" || (state.status === "stale" && state.reason === "other-owner"))
-        resend();
+      const waiting =
+        state.status === "offline" || (state.status === "stale" && state.reason === "other-owner");
+      if (adoptSaved() || (waiting && current && !current.saved.success)) resend();
     },
   };
-}
-
-/** 128 random bits. `crypto.randomUUID` would do, but a page served over plain HTTP does not have it. */
-function newKey(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,3 +1,9 @@
 "use client";
+export { SubmissionError } from "../client/error";
 export type { SubmissionState } from "../client/state";
+export {
+  useIdempotentMutation,
+  type UseIdempotentMutationOptions,
+  type UseIdempotentMutationResult,
+} from "./use-idempotent-mutation";
 export { useSubmission, type UseSubmissionOptions, type UseSubmissionResult } from "./use-submission";

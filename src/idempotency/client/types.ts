@@ -1,0 +1,42 @@
+import type { SavedOptions } from "./saved";
+import type { SubmissionState } from "./state";
+
+/** The `mutate` of a keyed procedure on a tRPC client, such as `client.order.create.mutate`. */
+export type Mutate<Input, Output> = (
+  input: Input,
+  options: { context: { idempotencyKey: string; idempotencyCancel?: true }; signal: AbortSignal },
+) => Promise<Output>;
+
+/** Options of `createSubmission`. They are read afresh at each use. */
+export interface SubmissionOptions<Input, Output> extends SavedOptions {
+  /** Sends one attempt, and must not retry. A submission keeps the `mutate` that it began with. */
+  mutate: Mutate<Input, Output>;
+  /** Who is signed in. Keys are private to a caller, so under another id the same key would run again. */
+  owner?: string;
+  /** The server's `retentionMs`, if you have changed it. */
+  retentionMs?: number;
+  /** Called once for a submission, however many of its attempts are answered. */
+  onSuccess?: (data: Output) => void;
+  /**
+   * The rules of `useIdempotentMutation`: other input after a success starts a new submission, and `submit`
+   * throws a `SubmissionError` for input that it cannot take. Without this it warns and goes on.
+   */
+  strict?: boolean;
+}
+
+/** One form's submissions, one at a time. */
+export interface Submission<Input, Output> {
+  getState: () => SubmissionState<Input, Output>;
+  /** Calls `listener` after each change of state. Returns a function that stops that. */
+  subscribe: (listener: () => void) => () => void;
+  /** Starts a submission. If there is one already, sends that one again. */
+  submit: (input: Input) => void;
+  /** Sends the present submission again, if there is one. */
+  resend: () => void;
+  /** Asks the server to settle the submission without running it. It ends in `succeeded` or `rejected`. */
+  cancel: () => void;
+  /** Forgets a submission that succeeded, was rejected or is stale. One that may yet succeed is kept. */
+  reset: () => void;
+  /** Picks up a saved or offline submission. Call it on `load`, `pageshow` and `online`; twice is harmless. */
+  resume: () => void;
+}
