@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 /** Imports run one way: a folder may import those after it, and none before it. */
-const LAYERS = ["app", "cli", "workshop", "lab", "shop", "server", "idempotency"];
+const LAYERS = ["app", "cli", "workshop", "lab", "demo", "shop", "server", "idempotency"];
 
 const forbid = (files, ...patterns) => ({
   files,

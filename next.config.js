@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
 
 process.env.NEXT_TELEMETRY_DISABLED = "1";
@@ -8,6 +9,12 @@ const ownAddresses = Object.values(networkInterfaces()).flatMap(
 
 /** @type {import("next").NextConfig} */
 export default {
+  // These load files of their own at run time, which a bundle would leave behind.
+  serverExternalPackages: ["@electric-sql/pglite", "@electric-sql/pglite-socket", "pg-boss"],
+  // The lab and the workshop can be deleted. The pages then leave out their links to them.
+  env: { HAS_LAB: existsSync(new URL("src/app/(learn)", import.meta.url)) ? "true" : "" },
+  // `next dev` would otherwise add files of its own to the repository.
+  agentRules: false,
   poweredByHeader: false,
   devIndicators: false,
   // The app logs each keyed attempt itself, and a line for every poll would bury those.

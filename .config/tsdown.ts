@@ -4,7 +4,12 @@ const shared = { cwd: process.cwd(), fixedExtension: false, logLevel: "error" } 
 const library = (name: string): [string, string] => [name, `src/idempotency/${name}/index.ts`];
 
 export default defineConfig([
-  { ...shared, entry: "src/cli/main.ts", outDir: "dist/cli", dts: false },
+  {
+    ...shared,
+    entry: { "cli/main": "src/cli/main.ts", "lab/command": "src/lab/command.ts" },
+    outDir: "dist/app",
+    dts: false,
+  },
   {
     ...shared,
     entry: Object.fromEntries(["trpc", "prisma", "client", "react"].map(library)),

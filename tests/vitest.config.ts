@@ -1,12 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+const setupFiles = "tests/support/environment.ts";
+
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["tests/unit/**/*.test.ts"] } },
+      { test: { name: "unit", setupFiles, include: ["tests/unit/**/*.test.ts"] } },
       {
         test: {
           name: "integration",
+          setupFiles,
           include: [
             "tests/integration/*.test.ts",
             // The embedded database has one connection, so it cannot show two transactions racing.

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
-import { runningApp } from "../lab/running-app";
+import { env } from "../server/env";
 import { SiteHeader } from "../shop/ui/site-header";
 import "@fontsource-variable/inter/wght.css";
 import "./styles/base.css";
@@ -24,7 +24,7 @@ export default async function Layout({ children }: { children: ReactNode }): Pro
   return (
     <html lang="en">
       <body>
-        <SiteHeader more={runningApp().lab ? LAB_LINKS : []} />
+        <SiteHeader more={env.LAB && process.env.HAS_LAB ? LAB_LINKS : []} />
         <main id="main">{children}</main>
       </body>
     </html>

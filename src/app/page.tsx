@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Front } from "../lab/front/front";
-import { runningApp } from "../lab/running-app";
+import { db } from "../server/db";
+import { env } from "../server/env";
 import { listProducts } from "../shop/catalogue";
 import { listOrders } from "../shop/orders/order";
 import { Shop } from "../shop/ui/shop";
@@ -8,10 +9,9 @@ import { pageGuest } from "./page-guest";
 
 export default async function Page(): Promise<ReactNode> {
   const guestId = await pageGuest();
-  const { services, lab } = runningApp();
-  const shop = { guestId, products: await listProducts(services.db) };
-  if (!lab) return <Shop {...shop} />;
+  const shop = { guestId, products: await listProducts(db) };
+  if (!env.LAB) return <Shop {...shop} />;
 
-  const { orders } = await listOrders(services.db, guestId, { limit: 1 });
+  const { orders } = await listOrders(db, guestId, { limit: 1 });
   return <Front key={guestId} {...shop} newest={orders[0]?.number ?? 0} />;
 }

@@ -2,13 +2,11 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
-import { StartError, type Settings } from "../server/settings";
+import type { Env } from "../server/env";
+import { StartError } from "../server/start-error";
 
 /** Binds the port, and returns the addresses at which a browser finds it. */
-export async function listen(
-  server: Server,
-  { PORT, HOST }: Settings,
-): Promise<{ port: number; urls: string[] }> {
+export async function listen(server: Server, { PORT, HOST }: Env): Promise<{ port: number; urls: string[] }> {
   try {
     await once(server.listen(PORT, HOST), "listening");
   } catch (error) {

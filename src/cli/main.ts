@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
-import { readSettings, StartError } from "../server/settings";
+import { exitWith, StartError } from "../server/start-error";
 
 const HELP = `Order Once: a checkout that cannot order twice.
 
@@ -9,7 +9,7 @@ Usage: order-once [command] [options]
 
 Commands:
   start            Start the shop, the lab and the workshop (the default)
-  demo [--json]    Run every failure against four implementations, and print what happened
+  demo [--json]    Run every failure against each implementation, and print what happened
   reset            Delete the embedded database
 
 Options:
@@ -18,6 +18,7 @@ Options:
   --help, --version
 
 Environment:
+  PUBLIC_URL         The address that browsers use, if a proxy is in front
   DATABASE_URL       A PostgreSQL server. Unset: the embedded database
   DATA_DIR           Where the embedded database lives. Default: .data
   LAB                "off" removes every demo route
@@ -43,26 +44,34 @@ function readArguments() {
   }
 }
 
+type Command = (flags: ReturnType<typeof readArguments>["values"], words: string[]) => Promise<void>;
+
+/** The lab may have been deleted, so its path is kept from the compiler and the bundler. */
+const LAB_COMMAND = new URL("../lab/command.js", import.meta.url).href;
+
+/** Each command loads only what it needs, so that a mistake is reported at once. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  start: async () => (await import("./start")).start,
+  demo: async () => ((await import(LAB_COMMAND)) as { demo: Command }).demo,
+  reset: async () => (await import("./reset")).reset,
+};
+
 async function main(): Promise<void> {
   const { values, positionals } = readArguments();
   if (values.help) return console.log(HELP);
   if (values.version) return console.log(manifest.version);
 
-  const { env } = process;
-  const settings = readSettings({ ...env, PORT: values.port ?? env.PORT, HOST: values.host ?? env.HOST });
-  const command = positionals.join(" ") || "start";
-  // Each command loads only what it needs, so that a mistake is reported at once.
-  if (command === "start") return (await import("./start")).start(settings, values);
-  if (command === "demo") return (await import("./demo")).demo(settings, values);
-  if (command !== "reset") throw new StartError(`There is no command "${command}". See --help.`);
+  // Before `env` is first imported, which is when it reads them.
+  if (values.port !== undefined) process.env.PORT = values.port;
+  if (values.host !== undefined) process.env.HOST = values.host;
 
-  if (settings.DATABASE_URL)
-    throw new StartError("reset deletes only the embedded database, and DATABASE_URL is set.");
-  await (await import("./database/embedded")).deleteEmbedded(settings.DATA_DIR);
-  console.log(`Deleted the database in ${settings.DATA_DIR}. The next start makes a new one.`);
+  const [name = "start", ...words] = positionals;
+  const command = Object.hasOwn(COMMANDS, name) ? await COMMANDS[name]?.() : undefined;
+  // Only a command that declares a second parameter takes further words.
+  if (!command || (words.length > 0 && command.length < 2)) {
+    throw new StartError(`There is no command "${positionals.join(" ")}". See --help.`);
+  }
+  await command(values, words);
 }
 
-main().catch((error: unknown) => {
-  console.error(error instanceof StartError ? error.message : error);
-  process.exit(1);
-});
+main().catch(exitWith);

@@ -1,60 +1,47 @@
-import type { Pool } from "pg";
+import { db, pool } from "../server/db";
 import { serveOnLoopback } from "../server/http/loopback";
-import type { Jobs } from "../server/jobs";
-import { describeError } from "../server/log";
-import type { Services } from "../server/services";
+import { queue } from "../server/jobs";
+import { describeError, log } from "../server/log";
+import { startOnce } from "../server/shared";
+import { onStop } from "../server/stop";
 import { chargeJob } from "../shop/payments/charge-job";
+import { localSimulator } from "../shop/payments/local-simulator";
 import { stripeProvider } from "../shop/payments/provider";
+import { SIMULATOR_KEY } from "../shop/payments/simulator/simulator";
 import { inboxOnly } from "../shop/receipts/mailer";
-import { startWorkers } from "../shop/workers";
+import { receiptJob } from "../shop/receipts/receipt-job";
 import type { Lab } from "./lab";
 import { createAdmission } from "./run/admission";
 import { loseFirstAnswer } from "./run/lossy-gateway";
 import { createTables, sweepGuests } from "./run/tables";
-import { SIMULATOR_KEY, type Simulator } from "./simulator/simulator";
 import { purgePlaceholders } from "./variants/placeholder";
-
-/** What the lab stands on. */
-export interface Base {
-  pool: Pool;
-  jobs: Jobs;
-  services: Services;
-  simulator: Simulator;
-}
 
 const SWEEP_EVERY_MS = 60_000;
 
-/** The shop's own job handlers on queues of the lab's, so that no setting can send a run to Stripe or SMTP. */
-export async function startLab(
-  { pool, jobs, services, simulator }: Base,
-  { shopUsesSimulator }: Pick<Lab, "shopUsesSimulator">,
-): Promise<Lab & { stop: () => Promise<void> }> {
-  const { db, log } = services;
-  await createTables(pool);
+/** This process's lab. It has no tables, workers or timers until the first run asks for it. */
+export const runningLab = (): Promise<Lab> => startOnce("lab", startLab);
 
-  const queues = { charge: await jobs.open("lab-charge"), receipt: await jobs.open("lab-receipt") };
-  startWorkers({ ...services, queues }, stripeProvider(SIMULATOR_KEY, simulator.url), inboxOnly);
+/** The shop's own job handlers on queues of the lab's, so that no setting can send a run to Stripe or SMTP. */
+async function startLab(): Promise<Lab> {
+  await createTables(pool);
+  const simulator = await localSimulator();
+
+  const queues = { charge: queue("lab-charge"), receipt: queue("lab-receipt") };
+  await queues.receipt.work(receiptJob(inboxOnly));
+  await queues.charge.work(chargeJob(stripeProvider(SIMULATOR_KEY, simulator.url), queues.receipt));
 
   // The fault belongs to the queue, so it strikes whichever process takes the job.
-  const lossyQueues = { ...queues, charge: await jobs.open("lab-lossy-charge") };
+  const lossyQueues = { ...queues, charge: queue("lab-lossy-charge") };
   const gateway = await serveOnLoopback((request) => loseFirstAnswer(db, simulator.url, request));
-  lossyQueues.charge.work(chargeJob({ ...services, queues }, stripeProvider(SIMULATOR_KEY, gateway.url)));
+  onStop(gateway.stop);
+  await lossyQueues.charge.work(chargeJob(stripeProvider(SIMULATOR_KEY, gateway.url), queues.receipt));
 
   const sweeping = setInterval(() => {
     Promise.all([sweepGuests(db), purgePlaceholders(db)]).catch((error) =>
       log("purge-error", describeError(error)),
     );
   }, SWEEP_EVERY_MS);
+  onStop(() => clearInterval(sweeping));
 
-  return {
-    simulator,
-    shopUsesSimulator,
-    queues,
-    lossyQueues,
-    admit: createAdmission(),
-    stop() {
-      clearInterval(sweeping);
-      return gateway.stop();
-    },
-  };
+  return { simulator, queues, lossyQueues, admit: createAdmission() };
 }

@@ -1,4 +1,19 @@
+import type { Pool } from "pg";
+import { prismaStore, type Store } from "../idempotency/prisma";
+import { createDb } from "./database/client";
+import { createPool } from "./database/pool";
+import { env } from "./env";
 import type { Prisma, PrismaClient } from "./generated/client";
+import { shared } from "./shared";
+
+export const pool: Pool = shared("pool", () => createPool(env.DATABASE_URL));
+
+export const db: PrismaClient = shared("db", () => createDb(pool));
+
+/** The idempotency keys, in the same database as the orders. */
+export const keys: Store<Db> = shared("keys", () =>
+  prismaStore(db, { connectMs: pool.options.connectionTimeoutMillis }),
+);
 
 /** A client or a transaction: business code cannot tell which, and need not. */
 export type Db = Prisma.TransactionClient;
@@ -8,8 +23,8 @@ export type Db = Prisma.TransactionClient;
  * A live one rolls back a second sooner, by Prisma's timeout. The embedded database has no other process,
  * and would hang for good if the timeout fired.
  */
-export function transact<T>(db: PrismaClient, work: (tx: Db) => Promise<T>): Promise<T> {
-  return db.$transaction(async (tx) => {
+export function transact<T>(client: PrismaClient, work: (tx: Db) => Promise<T>): Promise<T> {
+  return client.$transaction(async (tx) => {
     await tx.$executeRaw`
       SELECT set_config('idle_in_transaction_session_timeout', '16s', true)
       WHERE version() NOT LIKE '%emscripten%'`;

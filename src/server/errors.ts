@@ -1,7 +1,7 @@
 import type { TRPCError } from "@trpc/server";
 import { ZodError } from "zod";
 import { errorMark, type ErrorMark } from "../idempotency/trpc";
-import { describeError, type Log } from "./log";
+import { describeError, log } from "./log";
 
 export interface PublicError {
   message: string;
@@ -10,7 +10,7 @@ export interface PublicError {
   idempotency?: ErrorMark;
 }
 
-/** All that a client is told about an error, through either door. Never a stack, never SQL. */
+/** All that a client is told about an error, by tRPC or by a JSON route. Never a stack, never SQL. */
 export function publicError(error: TRPCError): PublicError {
   if (error.code === "INTERNAL_SERVER_ERROR") {
     return {
@@ -28,6 +28,6 @@ export function publicError(error: TRPCError): PublicError {
   return { message, fields: Object.fromEntries(problems), ...mark };
 }
 
-export function logUnexpected(log: Log, error: TRPCError): void {
+export function logUnexpected(error: TRPCError): void {
   if (error.code === "INTERNAL_SERVER_ERROR") log("server-error", describeError(error.cause ?? error));
 }

@@ -1,44 +1,46 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { parse } from "cookie";
 import type { Db } from "./db";
+import { shared } from "./shared";
 
 export const GUEST_COOKIE = "order_once_guest";
 
-/** A token is `id.signature`. The id may be shown and stored; only the whole token lets anyone in. */
-export interface Guests {
-  issue(): { id: string; token: string };
-  /** The id in a genuine token. */
-  identify(token: string | undefined): string | undefined;
-}
+const signing = shared("guest-secret", (): { secret?: string } => ({}));
 
-/** Signed tokens cost no query to check, and no row for each visitor who never buys. */
-export async function loadGuests(db: Db): Promise<Guests> {
+/** The first start makes the secret that signs guests' tokens. Every process then reads the same one. */
+export async function loadGuestSecret(db: Db): Promise<void> {
   const name = "guest-tokens";
   await db.secret.createMany({
     data: { name, value: randomBytes(32).toString("base64url") },
     skipDuplicates: true,
   });
-  const { value: secret } = await db.secret.findUniqueOrThrow({ where: { name } });
-  const tokenFor = (id: string): string =>
-    `${id}.${createHmac("sha256", secret).update(id).digest("base64url")}`;
+  signing.secret = (await db.secret.findUniqueOrThrow({ where: { name } })).value;
+}
 
-  return {
-    issue() {
-      const id = randomBytes(16).toString("base64url");
-      return { id, token: tokenFor(id) };
-    },
-    identify(token = "") {
-      const [id = ""] = token.split(".");
-      const [given, genuine] = [Buffer.from(token), Buffer.from(tokenFor(id))];
-      return given.length === genuine.length && timingSafeEqual(given, genuine) ? id : undefined;
-    },
-  };
+/** A token is `id.signature`, so checking one costs no query, and a visitor who never buys costs no row. */
+function tokenFor(id: string): string {
+  if (!signing.secret)
+    throw new Error("The guests' secret is not loaded: src/instrumentation.ts has not run.");
+  return `${id}.${createHmac("sha256", signing.secret).update(id).digest("base64url")}`;
+}
+
+/** The id may be shown and stored. Only the whole token lets anyone act as the guest. */
+export function issueGuest(): { id: string; token: string } {
+  const id = randomBytes(16).toString("base64url");
+  return { id, token: tokenFor(id) };
+}
+
+/** The id in a genuine token. */
+export function identifyGuest(token = ""): string | undefined {
+  const [id = ""] = token.split(".");
+  const [given, genuine] = [Buffer.from(token), Buffer.from(tokenFor(id))];
+  return given.length === genuine.length && timingSafeEqual(given, genuine) ? id : undefined;
 }
 
 /** A bearer token wins over the cookie, even a bad one: a script must not act as the browser around it. */
-export function guestOf(headers: Pick<Headers, "get">, guests: Guests): string | undefined {
+export function guestOf(headers: Pick<Headers, "get">): string | undefined {
   const bearer = /^Bearer\b(.*)/i.exec(headers.get("Authorization") ?? "")?.[1]?.trim();
-  const id = guests.identify(bearer ?? parse(headers.get("Cookie") ?? "")[GUEST_COOKIE]);
+  const id = identifyGuest(bearer ?? parse(headers.get("Cookie") ?? "")[GUEST_COOKIE]);
   // The cookie can change under an open page. Sent as the new guest, its retry would be a second order.
   const expected = headers.get("X-Guest-Id");
   return expected && expected !== id ? undefined : id;

@@ -1,9 +1,18 @@
-/** Callers pass ids, codes and counts: never a name, an address, a key or a token. */
+import { shared } from "./shared";
+
 export type Log = (event: string, fields: Record<string, unknown>) => void;
 
-export const logToStdout: Log = (event, fields) => {
-  console.log(JSON.stringify({ time: new Date().toISOString(), event, ...fields }));
-};
+const output = shared("log", (): { write: Log } => ({
+  write: (event, fields) => console.log(JSON.stringify({ time: new Date().toISOString(), event, ...fields })),
+}));
+
+/** Writes a line of JSON. Pass ids, codes and counts: never a name, an address or a token. */
+export const log: Log = (event, fields) => output.write(event, fields);
+
+/** Sends the log somewhere other than stdout. */
+export function logTo(write: Log): void {
+  output.write = write;
+}
 
 /** Prisma prints a failed query's arguments above the last line of its message, so only that line is kept. */
 export function describeError(error: unknown): { error: string; at?: string[] } {

@@ -1,8 +1,20 @@
 import { initTRPC, TRPCError } from "@trpc/server";
-import { idempotent } from "../idempotency/trpc";
-import type { Context } from "./context";
+import { idempotencyContext, idempotent, type IdempotencyContext } from "../idempotency/trpc";
+import { db, keys } from "./db";
 import { publicError } from "./errors";
+import { guestOf } from "./guest";
+import { log } from "./log";
 import { transformer } from "./transformer";
+
+export interface Context {
+  db: typeof db;
+  guestId: string | undefined;
+  idempotency: IdempotencyContext;
+}
+
+export function createContext(opts: { req: Request; resHeaders: Headers }): Context {
+  return { db, guestId: guestOf(opts.req.headers), idempotency: idempotencyContext(opts) };
+}
 
 const t = initTRPC.context<Context>().create({
   transformer,
@@ -18,10 +30,10 @@ export const router = t.router;
 
 export const publicProcedure = t.procedure.use(async ({ ctx, next }) => {
   const result = await next();
-  // Only a fault can be an outage. Any other error may be quoting the caller.
+  // Only an unexpected error can mean an outage: the message of any other may quote the caller's input.
   if (result.ok || result.error.code !== "INTERNAL_SERVER_ERROR") return result;
-  if (!ctx.keys.isUnavailable(result.error)) return result;
-  ctx.idempotency?.setHeader?.("Retry-After", "2");
+  if (!keys.isUnavailable(result.error)) return result;
+  ctx.idempotency.setHeader?.("Retry-After", "2");
   throw new TRPCError({
     code: "SERVICE_UNAVAILABLE",
     message: "The database is unavailable. Try again shortly.",
@@ -38,12 +50,13 @@ export const guestProcedure = publicProcedure.use(({ ctx, next }) => {
   });
 });
 
+/** Runs a mutation once for each key. Its `ctx.db` is the transaction that holds the key. */
 export const idempotentProcedure = guestProcedure.use(
   idempotent({
-    store: (ctx) => ctx.keys,
+    store: keys,
     scope: (ctx) => ctx.guestId,
     // An error's text may quote the input, so it stays out of this line.
-    onOutcome: (event, ctx) =>
-      ctx.log("attempt", { ...event, durationMs: Math.round(event.durationMs), error: undefined }),
+    onOutcome: (event) =>
+      log("attempt", { ...event, durationMs: Math.round(event.durationMs), error: undefined }),
   }),
 );

@@ -12,8 +12,12 @@ export const shopRouter = router({
     list: publicProcedure.query(({ ctx }) => listProducts(ctx.db)),
   },
   order: {
-    create: idempotentProcedure.input(orderInput).mutation(({ ctx, input }) => placeOrder(ctx, input)),
-    pay: idempotentProcedure.input(payInput).mutation(({ ctx, input }) => payOrder(ctx, input)),
+    create: idempotentProcedure
+      .input(orderInput)
+      .mutation(({ ctx, input }) => placeOrder(ctx.db, ctx.guestId, input)),
+    pay: idempotentProcedure
+      .input(payInput)
+      .mutation(({ ctx, input }) => payOrder(ctx.db, ctx.guestId, input)),
     byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),
     list: guestProcedure.input(listInput).query(({ ctx, input }) => listOrders(ctx.db, ctx.guestId, input)),
   },

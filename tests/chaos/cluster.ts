@@ -1,5 +1,5 @@
 import pg from "pg";
-import { startSimulator } from "../../src/lab/simulator/simulator";
+import { startSimulator } from "../../src/shop/payments/simulator/simulator";
 import { startMailServer } from "../support/mail-server";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { killAll, startProcess } from "../support/process";

@@ -83,7 +83,7 @@ test("a link to the lab opens on the flaw that its step mends", async ({ page })
 });
 
 test("only what the text links to is served", async ({ request }) => {
-  for (const path of ["8-more", "source/src/server/settings.ts", "source/workshop/mine/1-key.ts"]) {
+  for (const path of ["8-more", "source/src/server/env.ts", "source/workshop/mine/1-key.ts"]) {
     expect((await request.get(`/workshop/${path}`)).status(), path).toBe(404);
   }
 });

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import superjson from "superjson";
-import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { serveOnLoopback } from "../../src/server/http/loopback";
-import { serveShop } from "../../src/shop/routes";
 import { startTestApp } from "../support/app";
 import { newGuest, read, sampleOrder } from "../support/guest";
 import { rowsOf } from "../support/instance";
+import { serveRoutes } from "../support/routes";
 
 const app = await startTestApp();
 afterAll(app.stop);
@@ -79,9 +79,9 @@ describe.each([PLAIN, TRPC])("the body of %s", (path) => {
   });
 
   test("abandoned halfway is not logged as a server error", async () => {
-    const log = vi.fn();
+    const logged = app.logs.length;
     let answer;
-    const server = await serveOnLoopback((call) => (answer = serveShop({ ...app.services, log }, call)));
+    const server = await serveOnLoopback((call) => (answer = serveRoutes(call)));
     onTestFinished(server.stop);
     const abandoned = request(server.url + path, { method: "POST", headers: keyed() });
     abandoned.on("error", () => {}).write("{");
@@ -89,7 +89,7 @@ describe.each([PLAIN, TRPC])("the body of %s", (path) => {
     abandoned.destroy();
 
     expect((await answer).status).toBe(499);
-    expect(log).not.toHaveBeenCalled();
+    expect(app.logs.slice(logged)).toEqual([]);
   });
 });
 

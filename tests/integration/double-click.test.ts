@@ -8,9 +8,9 @@ afterAll(app.stop);
 test.each([
   ["protected", "/api/trpc", 1],
   ["unprotected", "/api/lab/trpc", 2],
-])("a double click, %s, at %s leaves %i of each: orders, charges, receipts", async (_, door, count) => {
+])("a double click, %s, at %s leaves %i of each: orders, charges, receipts", async (_, endpoint, count) => {
   const guest = await newGuest(app.url);
-  const click = () => guest.post(`${door}/order.create`, { json: sampleOrder() }, "one-key");
+  const click = () => guest.post(`${endpoint}/order.create`, { json: sampleOrder() }, "one-key");
   const attempts = await Promise.all([click(), click()]);
 
   expect(attempts.map(({ status }) => status)).toEqual([200, 200]);

@@ -1,10 +1,9 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { serveApi } from "../../src/lab/routes";
 import { sweepGuests } from "../../src/lab/run/tables";
-import { serveOnLoopback } from "../../src/server/http/loopback";
+import { runningLab } from "../../src/lab/start-lab";
 import { startTestApp } from "../support/app";
 import { newGuest } from "../support/guest";
-import { addProduct, gate, rowsOf } from "../support/instance";
+import { addProduct, gate, rowsOf, serveInstance } from "../support/instance";
 import { cellText, MATRIX, runCell, runRow } from "../support/lab";
 import { startMailServer } from "../support/mail-server";
 import { startProviderProxy } from "../support/provider";
@@ -13,7 +12,7 @@ let app, stripe, mail;
 beforeAll(async () => {
   // The shop's provider and mail server are witnesses: no run may reach either.
   stripe = await startProviderProxy(
-    () => app.lab.simulator.url,
+    () => app.simulator.url,
     (forward) => forward(),
   );
   mail = await startMailServer({ onRecipient() {}, onMessage() {} });
@@ -30,14 +29,11 @@ const steps = ({ lanes }) => lanes.map((lane) => lane.steps.map(({ kind }) => ki
 
 /** The app's routes for one test, with some of the lab replaced. */
 async function serveLab(replaced) {
-  const lab = { ...app.lab, ...replaced };
-  const requests = [];
-  const server = await serveOnLoopback((request) => {
-    requests.push(request);
-    return serveApi({ ...app, lab }, request);
-  });
-  onTestFinished(server.stop);
-  return { url: server.url, requests };
+  const lab = await runningLab();
+  const usual = { ...lab };
+  Object.assign(lab, replaced);
+  onTestFinished(() => void Object.assign(lab, usual));
+  return serveInstance(app);
 }
 
 describe("the matrix", () => {

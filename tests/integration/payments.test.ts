@@ -43,7 +43,7 @@ test("a replay after the payment still returns the first answer, and charges not
 test("an order that rolls back takes its job with it", async () => {
   const jobs = (db) => db.$queryRaw`SELECT name FROM pgboss.job`;
   const placing = transact(app.db, async (db) => {
-    await placeWith({ ...app.services, db, guestId: "a guest" }, sampleOrder());
+    await placeWith(db, "a guest", sampleOrder());
     expect(await jobs(db)).toEqual([{ name: "charge" }]);
     throw new Error("Rolled back");
   });
@@ -54,7 +54,7 @@ test("an order that rolls back takes its job with it", async () => {
 
 test("a job whose worker vanished 25 s ago counts as abandoned, and is taken up", async () => {
   const { id } = await transact(app.db, async (db) => {
-    const order = await placeWith({ ...app.services, db, guestId: "a guest" }, sampleOrder());
+    const order = await placeWith(db, "a guest", sampleOrder());
     const jobs = await db.$queryRaw`
       UPDATE pgboss.job SET state = 'active', started_on = now() - interval '25 s'
       RETURNING started_on + expire_in < now() AS abandoned`;

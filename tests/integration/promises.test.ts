@@ -118,7 +118,7 @@ test("new key, same input: a second order, and letter case makes a key new", asy
   await expectRows(2, 2);
 });
 
-test("one key through both doors, bare or quoted, is one order", async () => {
+test("one key through the JSON route and tRPC, bare or quoted, is one order", async () => {
   const { id } = (await guest.order("key")).body;
   const second = await guest.post("/api/trpc/order.create", { json: sampleOrder() }, '"key"');
 
@@ -236,7 +236,7 @@ describe("a key older than the retention", () => {
   test("is purged, batch after batch, and a live key stays", async () => {
     await guest.order("live");
     await addExpiredKeys(app, guest.id, 2500);
-    await app.services.keys.purge();
+    await app.keys.purge();
     await expectRows(1, 1);
   });
 });

@@ -8,7 +8,7 @@ import { placeOrder } from "../support/orders";
 import { startProviderProxy } from "../support/provider";
 
 const intercept = vi.fn((forward) => forward());
-const provider = await startProviderProxy(() => app.lab.simulator.url, intercept);
+const provider = await startProviderProxy(() => app.simulator.url, intercept);
 const app = await startTestApp({ STRIPE_SECRET_KEY: "sk_test_ours", STRIPE_API_URL: provider.url });
 afterAll(() => app.stop().finally(provider.stop));
 
@@ -89,7 +89,7 @@ test("when the retries run out, the order needs review, keeps its stock and is n
   expect(order.logs("needs_review")).toMatchObject([{ tries: 8, cause: "StripeAPIError 500" }]);
   expect((await order.pay("pm_card_visa")).status).toBe(412);
   const payment = await app.db.payment.findFirst({ where: { orderId: order.id } });
-  await app.services.queues.charge.enqueue(app.db, payment.id);
+  await app.queues.charge.enqueue(app.db, payment.id);
   await order.settled();
 
   expect(keysOf(order)).toEqual(Array(8).fill(`payment-${payment.id}`));
@@ -122,11 +122,10 @@ test.each([
   { first: UNKNOWN, late: SUCCEEDED, status: "paid", left: 4 },
   { first: UNKNOWN, late: REFUSED, status: "payment_failed", left: 5 },
 ])("twin runs that hear $first.kind, then $late.kind, leave it $status", async (twins) => {
-  const noJobs = { charge: { enqueue: vi.fn() } };
-  const shopper = { db: app.db, queues: noJobs, guestId: "a guest" };
-  const { id } = await placeWith(shopper, sampleOrder({ items }));
+  const noJobs = { enqueue: vi.fn() };
+  const { id } = await placeWith(app.db, "a guest", sampleOrder({ items }), noJobs);
   const payment = await app.db.payment.findFirst({ where: { orderId: id } });
-  const lastTry = (charge) => chargeJob(app.services, charge)(payment.id, 8);
+  const lastTry = (charge) => chargeJob(charge)(payment.id, 8);
 
   // The first run starts and ends while the late one waits for the provider.
   await lastTry(() => lastTry(async () => twins.first).then(() => twins.late));

@@ -24,7 +24,7 @@ async function settledOrder(changes) {
 test("a paid order's receipt goes to SMTP_URL once, however often it is replayed or its job runs", async () => {
   const order = await settledOrder();
   await order.send();
-  await app.services.queues.receipt.enqueue(app.db, order.id);
+  await app.queues.receipt.enqueue(app.db, order.id);
   await order.settled();
 
   expect(mail.messages).toMatchObject([

@@ -131,7 +131,7 @@ describe("the first answer and every replay take the same path out", () => {
 
 describe("a server-side caller", () => {
   const create = (guest, idempotency) =>
-    shopRouter.createCaller({ ...app.services, guestId: guest.id, idempotency }).order.create(sampleOrder());
+    shopRouter.createCaller({ db: app.db, guestId: guest.id, idempotency }).order.create(sampleOrder());
 
   test("is protected by the key that it is given, which it shares with HTTP", async () => {
     const guest = await newGuest(app.url);

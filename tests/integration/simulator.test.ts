@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import Stripe from "stripe";
 import { afterAll, expect, test } from "vitest";
-import { SIMULATOR_KEY, startSimulator } from "../../src/lab/simulator/simulator";
+import { SIMULATOR_KEY, startSimulator } from "../../src/shop/payments/simulator/simulator";
 import { openTestDatabase } from "../support/app";
 
 const database = await openTestDatabase();

@@ -1,6 +1,6 @@
 // What the middleware costs the database, counted where statements leave for it.
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { createDb } from "../../src/cli/database/client";
+import { createDb } from "../../src/server/database/client";
 import { readOrRun, RECENT_KEYS } from "../../src/idempotency/core/recent";
 import { prismaStore } from "../../src/idempotency/prisma";
 import { startTestApp } from "../support/app";
@@ -39,7 +39,7 @@ async function statementsOf(action) {
 }
 
 test("a new key adds two statements to the checkout's own transaction, and no commit", async () => {
-  const shopper = { ...app.services, guestId: guest.id };
+  const shopper = { guestId: guest.id };
   const unprotected = await statementsOf(() =>
     db.$transaction((tx) => placeSample({ ctx: { ...shopper, db: tx } })),
   );

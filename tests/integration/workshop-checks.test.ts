@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { createDb } from "../../src/cli/database/client";
-import { openDatabase } from "../../src/cli/database/open";
+import { createDb } from "../../src/server/database/client";
+import { openDatabase } from "../../src/server/database/open";
 import { checkStep } from "../../src/workshop/runner/check";
 import { solutionFile } from "../../src/workshop/runner/mine";
 import { locate, read, readSteps } from "../../src/workshop/texts";

@@ -18,7 +18,7 @@ const start = (...words) =>
   launch(
     // The checks empty tables, so they must never use this.
     { DATABASE_URL: "postgresql://127.0.0.1:1/unused", NO_COLOR: "1" },
-    { command: [process.execPath, "--import", "tsx", join(clone, "src/cli/workshop.ts"), ...words] },
+    { command: [process.execPath, "--import", "tsx", join(clone, "src/workshop/command.ts"), ...words] },
   );
 const run = (...words) => start(...words).ended;
 

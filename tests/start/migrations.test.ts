@@ -1,9 +1,8 @@
-import { afterAll, expect, test } from "vitest";
-import { openDatabase } from "../../src/cli/database/open";
-import { startApp } from "../../src/cli/app";
-import { readSettings } from "../../src/server/settings";
+import { afterAll, expect, test, vi } from "vitest";
+import { openDatabase } from "../../src/server/database/open";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { launch } from "../support/process";
+import { UNSET } from "../support/settings";
 
 const postgres = await startPostgres();
 afterAll(postgres.stop);
@@ -41,16 +40,27 @@ test("a start after `prisma migrate deploy` applies nothing twice, and both keep
   expect(await history(ours)).toEqual(await history(theirs));
 });
 
+/** The app's modules as another process would have them, sharing nothing with those loaded before. */
+async function loadApp() {
+  delete globalThis.orderOnce;
+  vi.resetModules();
+  return {
+    ...(await import("../../src/shop/start")),
+    ...(await import("../../src/server/db")),
+    ...(await import("../../src/server/stop")),
+  };
+}
+
 // Real processes drift apart as they load. These go through every step of the set-up side by side.
 test("five apps set up one empty database at the same moment", async (t) => {
-  const url = await createDatabase(postgres.url);
-  const databases = await Promise.all(Array.from({ length: 5 }, () => openDatabase({ url })));
-  t.onTestFinished(() => Promise.all(databases.map((database) => database.stop())));
+  for (const [name, value] of Object.entries(UNSET)) vi.stubEnv(name, value);
+  vi.stubEnv("DATABASE_URL", await createDatabase(postgres.url));
+  const apps = [];
+  while (apps.length < 5) apps.push(await loadApp());
+  expect(new Set(apps.map(({ pool }) => pool)).size).toBe(5);
+  t.onTestFinished(() => Promise.all(apps.map((app) => app.stopAll())));
 
-  const apps = await Promise.all(databases.map((database) => startApp(database, readSettings({}), () => {})));
-  t.onTestFinished(() => Promise.all(apps.map((app) => app.stop())));
+  await Promise.all(apps.map((app) => app.startShop({})));
 
-  expect(await Promise.all(apps.map(({ services }) => services.db.product.count()))).toEqual(
-    Array(5).fill(6),
-  );
+  expect(await Promise.all(apps.map(({ db }) => db.product.count()))).toEqual(Array(5).fill(6));
 });

@@ -1,33 +1,41 @@
-import { startApp } from "../../src/cli/app";
-import { openDatabase } from "../../src/cli/database/open";
-import { serveApi } from "../../src/lab/routes";
+import { openDatabase } from "../../src/server/database/open";
+import { db, keys, pool } from "../../src/server/db";
+import { env, readEnv } from "../../src/server/env";
 import { serveOnLoopback } from "../../src/server/http/loopback";
-import { readSettings } from "../../src/server/settings";
+import { logTo } from "../../src/server/log";
+import { stopAll } from "../../src/server/stop";
+import { localSimulator } from "../../src/shop/payments/local-simulator";
+import { queues } from "../../src/shop/queues";
+import { startShop } from "../../src/shop/start";
 import { createDatabase } from "./postgres";
+import { serveRoutes } from "./routes";
+
+const emptyDatabase = () => process.env.TEST_DATABASE_URL && createDatabase(process.env.TEST_DATABASE_URL);
 
 /** An empty database: on the server at TEST_DATABASE_URL, or else embedded, in memory. */
 export async function openTestDatabase() {
-  const server = process.env.TEST_DATABASE_URL;
-  const url = server && (await createDatabase(server));
+  const url = await emptyDatabase();
   return { ...(await openDatabase({ url })), url };
 }
 
 /** The whole app but its pages, over real HTTP. Start one for a file, and give each test a guest of its own. */
-export async function startTestApp(env = {}) {
-  const database = await openTestDatabase();
+export async function startTestApp(settings = {}) {
+  Object.assign(
+    env,
+    readEnv({ DATABASE_URL: settings.DATABASE_URL ?? (await emptyDatabase()), ...settings }),
+  );
   const logs = [];
-  const app = await startApp(database, readSettings(env), (event, fields) => logs.push({ event, ...fields }));
-  const server = await serveOnLoopback((request) => serveApi(app, request));
+  logTo((event, fields) => logs.push({ event, ...fields }));
+  await startShop({});
+  const server = await serveOnLoopback(serveRoutes);
   return {
-    ...app,
     url: server.url,
-    db: app.services.db,
-    database,
+    db,
+    keys,
+    queues,
+    simulator: await localSimulator(),
+    database: { pool, url: env.DATABASE_URL },
     logs,
-    async stop() {
-      await server.stop();
-      await app.stop();
-      await database.stop();
-    },
+    stop: () => server.stop().then(stopAll),
   };
 }

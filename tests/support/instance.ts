@@ -1,15 +1,17 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import superjson from "superjson";
 import { onTestFinished } from "vitest";
 import { z } from "zod";
 import { prismaStore } from "../../src/idempotency/prisma";
 import { idempotent } from "../../src/idempotency/trpc";
 import { serveOnLoopback } from "../../src/server/http/loopback";
-import { serveTrpc } from "../../src/server/http/trpc-door";
+import { serveTrpc } from "../../src/server/http/trpc-handler";
 import { guestProcedure, router } from "../../src/server/trpc";
 import { orderInput } from "../../src/shop/input";
 import { placeOrder } from "../../src/shop/orders/place-order";
-import { serveShop } from "../../src/shop/routes";
+import { queues } from "../../src/shop/queues";
 import { sampleOrder } from "./guest";
+import { serveRoutes } from "./routes";
 
 /** Holds whoever calls `pass` until `open`, or until the test ends. */
 export function gate() {
@@ -40,36 +42,32 @@ async function serveForTest(handler) {
   return { url: server.url, requests };
 }
 
+const beforeCommitOfRequest = new AsyncLocalStorage();
+const { enqueue } = queues.charge;
+queues.charge.enqueue = async (db, ...rest) => {
+  await enqueue(db, ...rest);
+  await beforeCommitOfRequest.getStore()?.(db);
+};
+
 /**
- * The real shop on the app's database, for one test. Its store is its own, so it shares no in-memory queue.
- * `beforeCommit` runs inside an order's transaction, after its last write.
+ * The app's routes at another address, for one test.
+ * `beforeCommit` runs inside the transaction of each order that is sent there, once its charge is enqueued.
  */
-export function serveInstance(app, { beforeCommit = () => {}, ...replaced } = {}) {
-  const { queues } = app.services;
-  async function enqueue(db, id) {
-    await queues.charge.enqueue(db, id);
-    await beforeCommit(db);
-  }
-  const services = {
-    ...app.services,
-    keys: prismaStore(app.db),
-    queues: { ...queues, charge: { enqueue } },
-    ...replaced,
-  };
-  return serveForTest((request) => serveShop(services, request));
+export function serveInstance(app, { beforeCommit } = {}) {
+  return serveForTest((request) => beforeCommitOfRequest.run(beforeCommit, serveRoutes, request));
 }
 
 /** Any resolver behind the middleware, with any of its options, for one test. Reach it with `run`. */
 export function serveResolver(app, resolver, options = {}) {
   const keyed = idempotent({ store: prismaStore(app.db), scope: (ctx) => ctx.guestId, ...options });
   const routes = router({ run: guestProcedure.use(keyed).input(z.any()).mutation(resolver) });
-  return serveForTest((request) => serveTrpc("/api/trpc", routes, app.services, request));
+  return serveForTest((request) => serveTrpc("/api/trpc", routes, request));
 }
 
 export const run = (guest, key, input = {}) => guest.post("/api/trpc/run", superjson.serialize(input), key);
 
 /** A resolver that places the sample order. */
-export const placeSample = ({ ctx }) => placeOrder(ctx, orderInput.parse(sampleOrder()));
+export const placeSample = ({ ctx }) => placeOrder(ctx.db, ctx.guestId, orderInput.parse(sampleOrder()));
 
 /** What a guest has left in the database. */
 export async function rowsOf({ db }, guest) {

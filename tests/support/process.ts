@@ -3,21 +3,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../src/server/root";
+import { UNSET } from "./settings";
 
 /** What `npm start` runs, with no npm in between, so that a signal reaches the app itself. */
 const START = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
-
-/** Whatever the shell has set, a test reaches only the servers that it names. Empty counts as unset. */
-const SETTINGS = {
-  PORT: "0",
-  HOST: "",
-  DATABASE_URL: "",
-  DATA_DIR: "",
-  LAB: "",
-  STRIPE_SECRET_KEY: "",
-  STRIPE_API_URL: "",
-  SMTP_URL: "",
-};
 
 const running = new Set();
 
@@ -40,7 +29,7 @@ export function launch(env, { command = START, group = false, cwd = ROOT } = {})
   const [program, ...rest] = command;
   const child = spawn(program, rest, {
     cwd,
-    env: { ...process.env, ...SETTINGS, ...env },
+    env: { ...process.env, ...UNSET, PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
     detached: group,
   });

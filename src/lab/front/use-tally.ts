@@ -2,11 +2,11 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { createTRPCClient, httpLink } from "@trpc/client";
 import { useEffect } from "react";
 import superjson from "superjson";
-import type { FrontRouter } from "../front-router";
-import type { Tally } from "../tally";
+import type { DemoRouter } from "../../demo/router";
+import type { Tally } from "../../demo/tally";
 import type { Tapped } from "./wiretap";
 
-const lab = createTRPCClient<FrontRouter>({
+const lab = createTRPCClient<DemoRouter>({
   links: [httpLink({ url: "/api/lab/trpc", transformer: superjson })],
 });
 

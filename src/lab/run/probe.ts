@@ -1,5 +1,22 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Store } from "../../idempotency/prisma";
 import type { Db } from "../../server/db";
-import type { Services } from "../../server/services";
+import type { PrismaClient } from "../../server/generated/client";
+import { guestProcedure } from "../../server/trpc";
+import type { Queues } from "../../shop/queues";
+
+/** What a variant places its orders through. */
+export interface Services {
+  db: PrismaClient;
+  keys: Store<Db>;
+  queues: Queues;
+}
+
+/** The services of the attempt that is being served. */
+export const attemptServices = new AsyncLocalStorage<Services>();
+
+/** The shop's `guestProcedure`, with the attempt's services in its context. */
+export const labProcedure = guestProcedure.use(({ next }) => next({ ctx: attemptServices.getStore()! }));
 
 /** The moments of an attempt at which the lab can watch it, hold it, or make it fail by throwing. */
 export interface Probe {

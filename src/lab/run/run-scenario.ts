@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRPCError } from "@trpc/server";
-import type { Db } from "../../server/db";
-import type { Services } from "../../server/services";
+import { db, keys, type Db } from "../../server/db";
+import { issueGuest } from "../../server/guest";
 import type { Lab } from "../lab";
 import { SCENARIOS } from "../scenarios";
 import type { Attempt } from "./attempt";
@@ -16,16 +16,15 @@ const POLL_MS = 200;
 const SETTLE_MS = 60_000;
 
 /** Runs one cell with guests of its own, and reads what happened back from the database and the ledger. */
-export async function runScenario(services: Services, lab: Lab, cell: Cell): Promise<Run> {
-  const { db, guests } = services;
+export async function runScenario(lab: Lab, cell: Cell): Promise<Run> {
   const scenario = SCENARIOS[cell.scenario];
-  const [guest, otherGuest] = [guests.issue(), guests.issue()];
+  const [guest, otherGuest] = [issueGuest(), issueGuest()];
   const guestIds = [guest.id, otherGuest.id];
   await enrolGuests(db, guestIds, cell);
 
   const cast = { variant: cell.variant, guest, otherGuest, productId: await plentifulProduct(db) };
   const queues = scenario.losesCharge ? lab.lossyQueues : lab.queues;
-  const { attempts, keyRows } = await perform({ ...services, queues }, cast, scenario.play);
+  const { attempts, keyRows } = await perform({ db, keys, queues }, cast, scenario.play);
   if (attempts.some((attempt) => attempt.has("failed") && !attempt.has("crashed"))) {
     throw noResult("The server failed in a way that this scenario did not ask for.");
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { logUnexpected } from "../../server/errors";
 import { serveOnLoopback } from "../../server/http/loopback";
-import { serveTrpc } from "../../server/http/trpc-door";
-import type { Services } from "../../server/services";
+import { serveTrpc } from "../../server/http/trpc-handler";
 import type { OrderInput } from "../../shop/input";
 import { checkThenAct } from "../variants/check-then-act";
 import type { VariantId } from "../variants/names";
@@ -12,7 +12,7 @@ import { unprotected } from "../variants/unprotected";
 import type { Variant } from "../variants/variant";
 import { Attempt, ATTEMPT_HEADER, ENDPOINT, type Fault, type Script } from "./attempt";
 import { newGate } from "./gate";
-import { withProbe } from "./probe";
+import { attemptServices, withProbe, type Services } from "./probe";
 import type { KeyRow } from "./run";
 import { backdateKeys } from "./tables";
 
@@ -83,11 +83,10 @@ export async function perform(
     const attempt = attempts[Number(request.headers.get(ATTEMPT_HEADER) ?? NaN)];
     if (!attempt) return new Response(null, { status: 404 });
     // Only a failure that the lab did not cause is worth a line in the shop's log.
-    const log: Services["log"] = (event, fields) => {
-      if (event === "server-error" && !attempt.has("crashed")) services.log(event, fields);
-    };
-    const probed = withProbe({ ...services, log }, attempt.probe);
-    return serveTrpc(ENDPOINT, running.router, probed, request).finally(attempt.served.open);
+    const onError: typeof logUnexpected = (error) => void (attempt.has("crashed") || logUnexpected(error));
+    return attemptServices
+      .run(withProbe(services, attempt.probe), () => serveTrpc(ENDPOINT, running.router, request, onError))
+      .finally(attempt.served.open);
   });
 
   function begin(cue: Cue, more?: Partial<Script>): { attempt: Attempt; ended: Promise<void> } {

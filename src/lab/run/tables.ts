@@ -1,7 +1,7 @@
 // The lab's own tables. They are in a schema apart, so the shop's schema holds nothing of the lab.
 import type { Pool } from "pg";
 import type { Db } from "../../server/db";
-import { withSetupLock } from "../../server/setup-lock";
+import { withSetupLock } from "../../server/database/setup-lock";
 import type { Cell, Lane } from "./run";
 
 export function createTables(pool: Pool): Promise<void> {

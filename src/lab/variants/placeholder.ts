@@ -1,12 +1,13 @@
 import { transact, type Db } from "../../server/db";
-import { guestProcedure, router } from "../../server/trpc";
+import { router } from "../../server/trpc";
 import { orderInput } from "../../shop/input";
 import { placeOrder } from "../../shop/orders/place-order";
+import { labProcedure } from "../run/probe";
 import type { KeyRow } from "../run/run";
 import type { Variant } from "./variant";
 
 /** Flawed on purpose: the tutorial's SQL version, which wins the race by committing an empty row first. */
-const create = guestProcedure.input(orderInput).mutation(async ({ ctx, input }) => {
+const create = labProcedure.input(orderInput).mutation(async ({ ctx, input }) => {
   const key = ctx.idempotency?.key;
   const inserted = await ctx.db.$executeRaw`
     INSERT INTO lab.placeholders (key) VALUES (${key}) ON CONFLICT DO NOTHING`;
@@ -17,7 +18,7 @@ const create = guestProcedure.input(orderInput).mutation(async ({ ctx, input }) 
     return row?.answer;
   }
 
-  const order = await transact(ctx.db, (db) => placeOrder({ ...ctx, db }, input));
+  const order = await transact(ctx.db, (db) => placeOrder(db, ctx.guestId, input, ctx.queues.charge));
   await ctx.db.$executeRaw`
     UPDATE lab.placeholders SET answer = ${JSON.stringify(order)}::json WHERE key = ${key}`;
   return order;

@@ -1,4 +1,5 @@
 import { TRPCError } from "@trpc/server";
+import { env } from "../env";
 
 /** The largest order is about 4 KiB. */
 const MAX_BODY_BYTES = 64 * 1024;
@@ -31,8 +32,13 @@ function refuseOtherOrigins(headers: Headers): void {
   // Browsers send Sec-Fetch-Site only over HTTPS and to localhost; on a plain LAN there is just Origin.
   const ours = site
     ? site === "same-origin"
-    : !origin || origin.replace(/^https?:\/\//, "") === headers.get("Host");
-  if (!ours) throw new TRPCError({ code: "FORBIDDEN", message: "This request came from another origin." });
+    : !origin || origin === env.PUBLIC_URL || origin.replace(/^https?:\/\//, "") === headers.get("Host");
+  if (ours) return;
+  throw new TRPCError({
+    code: "FORBIDDEN",
+    message:
+      "This request came from another origin. If the shop is behind a proxy, set PUBLIC_URL to the address that browsers use.",
+  });
 }
 
 async function readBytes({ body, headers }: Request): Promise<Buffer> {

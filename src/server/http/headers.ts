@@ -1,4 +1,4 @@
-/** What every API answer says, whichever door it leaves by. */
+/** The headers of every API response, from tRPC or from a JSON route. */
 export function standardHeaders(status: number | undefined): Record<string, string> {
   return {
     "Cache-Control": "no-store",

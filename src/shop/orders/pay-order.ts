@@ -1,12 +1,12 @@
+import type { Db } from "../../server/db";
 import { takeStock } from "../catalogue";
 import type { PayInput } from "../input";
 import { startPayment } from "../payments/start-payment";
 import { notPayable } from "../rejections";
 import { findOrder, type Order } from "./order";
-import type { OrderContext } from "./place-order";
 
 /** Tries another card after a decline. */
-export async function payOrder({ db, queues, guestId }: OrderContext, input: PayInput): Promise<Order> {
+export async function payOrder(db: Db, guestId: string, input: PayInput): Promise<Order> {
   // Two tabs have two keys, so the key cannot help here. Only one of them can move the order on from "failed".
   const { count } = await db.order.updateMany({
     where: { id: input.orderId, guestId, status: "payment_failed" },
@@ -17,6 +17,6 @@ export async function payOrder({ db, queues, guestId }: OrderContext, input: Pay
 
   // The decline gave the stock back, and someone else may have bought it since.
   await takeStock(db, order.items);
-  await startPayment(db, queues, order, input.paymentMethod);
+  await startPayment(db, order, input.paymentMethod);
   return order;
 }

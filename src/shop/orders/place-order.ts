@@ -1,7 +1,7 @@
 import { TRPCError } from "@trpc/server";
 import { ZodRealError } from "zod";
 import type { Db } from "../../server/db";
-import type { Queues } from "../../server/services";
+import type { Queue } from "../../server/jobs";
 import { takeStock, type Product } from "../catalogue";
 import { MAX_QUANTITY, type OrderInput } from "../input";
 import { totalCents } from "../money";
@@ -9,15 +9,13 @@ import { startPayment } from "../payments/start-payment";
 import { priceChanged } from "../rejections";
 import { toOrder, withItems, type Order } from "./order";
 
-export interface OrderContext {
-  /** A transaction. */
-  db: Db;
-  queues: Queues;
-  guestId: string;
-}
-
-/** Knows nothing of keys: called twice, it places two orders. */
-export async function placeOrder({ db, queues, guestId }: OrderContext, input: OrderInput): Promise<Order> {
+/** Knows nothing of keys: called twice, it places two orders. `db` must be a transaction. */
+export async function placeOrder(
+  db: Db,
+  guestId: string,
+  input: OrderInput,
+  charges?: Queue,
+): Promise<Order> {
   const ids = input.items.map(({ productId }) => productId);
   const products = await db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } });
   const items = priceItems(input.items, products);
@@ -32,7 +30,7 @@ export async function placeOrder({ db, queues, guestId }: OrderContext, input: O
     data: { guestId, totalCents: total, ...input.customer, items: { createMany: { data: items } } },
     include: withItems,
   });
-  await startPayment(db, queues, order, input.paymentMethod);
+  await startPayment(db, order, input.paymentMethod, charges);
   return toOrder(order);
 }
 

@@ -1,16 +1,17 @@
-import { transact, type Db } from "../../server/db";
+import { db, transact, type Db } from "../../server/db";
 import type { Payment } from "../../server/generated/client";
-import type { Handler } from "../../server/jobs";
-import type { Queues, Services } from "../../server/services";
+import type { Handler, Queue } from "../../server/jobs";
+import { log } from "../../server/log";
 import { returnStock } from "../catalogue";
 import { withItems } from "../orders/order";
+import { queues } from "../queues";
 import type { ChargeResult, Provider } from "./provider";
 
 /** About a minute and a half. Stripe replays its own 500s, so trying for longer seldom learns more. */
 const RETRY_SECONDS = [1, 2, 4, 8, 15, 30, 30];
 
 /** Charges a payment's card. However often this runs, the provider sees one key and charges once. */
-export function chargeJob({ db, queues, log }: Services, charge: Provider): Handler {
+export function chargeJob(charge: Provider, receipts: Queue = queues.receipt): Handler {
   return async (id, tries) => {
     const payment = await db.payment.findUnique({ where: { id } });
     if (payment?.status !== "pending") return;
@@ -26,7 +27,7 @@ export function chargeJob({ db, queues, log }: Services, charge: Provider): Hand
       return { retryInSeconds };
     }
 
-    const recorded = await transact(db, (tx) => record(tx, queues, payment, result));
+    const recorded = await transact(db, (tx) => record(tx, receipts, payment, result));
     if (recorded && result.kind === "unknown") {
       log("needs_review", { orderId: payment.orderId, paymentId: id, tries, cause: result.cause });
     }
@@ -43,7 +44,7 @@ async function keyMayBeForgotten(db: Db, { createdAt }: Payment): Promise<boolea
 /** Returns false if another run of the job has recorded the outcome already. */
 async function record(
   tx: Db,
-  queues: Queues,
+  receipts: Queue,
   { id, orderId }: Payment,
   result: ChargeResult,
 ): Promise<boolean> {
@@ -57,7 +58,7 @@ async function record(
   const where = { id: orderId };
   if (result.kind === "succeeded") {
     await tx.order.update({ where, data: { status: "paid" } });
-    await queues.receipt.enqueue(tx, orderId);
+    await receipts.enqueue(tx, orderId);
   } else if (result.kind === "declined") {
     const data = { status: "payment_failed", paymentError: result.message } as const;
     const { items } = await tx.order.update({ where, data, include: withItems });

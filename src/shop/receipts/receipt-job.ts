@@ -1,5 +1,6 @@
+import { db } from "../../server/db";
 import type { Handler } from "../../server/jobs";
-import type { Services } from "../../server/services";
+import { log } from "../../server/log";
 import { toOrder, withItems } from "../orders/order";
 import type { Mailer } from "./mailer";
 import { receiptFor } from "./message";
@@ -18,7 +19,7 @@ interface SmtpError {
  * Sends an order's receipt at least once. SMTP has no idempotency key, so a crash between the send and the
  * insert sends it again, under the same Message-ID. The inbox is that insert, so it gets exactly one.
  */
-export function receiptJob({ db, log }: Services, send: Mailer): Handler {
+export function receiptJob(send: Mailer): Handler {
   return async (orderId, tries) => {
     const order = await db.order.findUnique({ where: { id: orderId, receipt: null }, include: withItems });
     if (!order) return;

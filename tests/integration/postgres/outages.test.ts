@@ -1,7 +1,4 @@
-import { afterAll, expect, onTestFinished, test, vi } from "vitest";
-import { openDatabase } from "../../../src/cli/database/open";
-import { prismaStore } from "../../../src/idempotency/prisma";
-import { createDb } from "../../../src/cli/database/client";
+import { afterAll, expect, test, vi } from "vitest";
 import { startTestApp } from "../../support/app";
 import { newGuest } from "../../support/guest";
 import { atFirst, gate, rowsOf, serveInstance } from "../../support/instance";
@@ -50,10 +47,8 @@ test("a crash after the claim leaves no key, and a retry runs at once (express-i
 });
 
 test("pool exhausted: 503 with Retry-After, nothing runs, and no connection is lost", async () => {
-  const { pool, stop } = await openDatabase({ url: app.database.url });
-  onTestFinished(stop);
-  const db = createDb(pool);
-  const guest = (await newGuest(app.url)).at(await serveInstance(app, { db, keys: prismaStore(db) }));
+  const { pool } = app.database;
+  const guest = await newGuest(app.url);
   const taken = await Promise.all(Array.from({ length: pool.options.max }, () => pool.connect()));
 
   const answers = await Promise.all([guest.order("key"), guest.get("/api/orders")]);

@@ -1,6 +1,4 @@
-import { serveApi } from "../../../lab/routes";
-import { runningApp } from "../../../lab/running-app";
+import { jsonRoute } from "../../../server/http/json-route";
 
-const serve = (request: Request): Promise<Response> => serveApi(runningApp(), request);
-
-export { serve as DELETE, serve as GET, serve as PATCH, serve as POST, serve as PUT };
+/** Any other path under /api is a 404 in JSON, where Next would send its HTML page. */
+export const { GET, POST, PUT, PATCH, DELETE } = jsonRoute({});

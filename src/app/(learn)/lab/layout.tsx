@@ -1,0 +1,1 @@
+export { RunsProvider as default } from "../../../lab/ui/runs";

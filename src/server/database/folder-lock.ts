@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { constants } from "node:fs";
+import { open, realpath } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { StartError } from "../start-error";
+
+/** macOS and the BSDs: lock the file as it is opened. */
+const O_EXLOCK = 0x20;
+
+/**
+ * PGlite would let a second process open the same files, and corrupt them. This lock belongs to the operating
+ * system, which frees it when its process ends, however it ends. Returns a function that frees it sooner.
+ */
+export async function lockFolder(folder: string): Promise<() => unknown> {
+  try {
+    if (process.platform !== "linux" && process.platform !== "win32") {
+      const file = await open(join(folder, "lock"), constants.O_CREAT | constants.O_NONBLOCK | O_EXLOCK);
+      return () => file.close();
+    }
+    // A socket with a name but no file: only one process can listen on it.
+    const name = createHash("sha256")
+      .update(await realpath(folder))
+      .digest("hex");
+    const server = createServer((socket) => socket.destroy()).unref();
+    await once(
+      server.listen(`${process.platform === "linux" ? "\0" : "\\\\.\\pipe\\"}order-once-${name}`),
+      "listening",
+    );
+    return () => server.close();
+  } catch (error) {
+    if (!["EADDRINUSE", "EAGAIN"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    throw new StartError(
+      `The data folder ${folder} is in use by another process. Stop that one, or set DATA_DIR.`,
+    );
+  }
+}
