@@ -9,10 +9,13 @@ const url = (protocol: RegExp, example: string): z.ZodOptional<z.ZodURL> =>
 const origin = (example: string): z.ZodOptional<z.ZodURL> =>
   url(/^https?$/, example).refine((value) => !value || !/\/\/[^/]+\/./.test(value), "must have no path");
 
-const PORT_RULE = "must be a whole number from 0 to 65535";
+function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
+  const rule = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number(rule).int(rule).min(min, rule).max(max, rule);
+}
 
 const environment = z.object({
-  PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(0, PORT_RULE).max(65535, PORT_RULE).default(3000),
+  PORT: wholeNumber(0, 65535).default(3000),
   HOST: z.string().default("127.0.0.1"),
   PUBLIC_URL: origin("https://shop.example.com").transform((value) => value && new URL(value).origin),
   DATABASE_URL: z
@@ -24,12 +27,16 @@ const environment = z.object({
   STRIPE_SECRET_KEY: z
     .string()
     .regex(
-      /^[sr]k_test_/,
+      /^(sk|rk|rkcs)_test_/,
       "must be a test key (sk_test_…): this shop has only test cards, so a live key is refused",
     )
     .optional(),
   STRIPE_API_URL: origin("http://127.0.0.1:12111"),
-  STRIPE_WEBHOOK_SECRET: z.string().optional(),
+  STRIPE_WEBHOOK_SECRET: z
+    .string()
+    .regex(/^whsec_/, "must be a webhook's signing secret (whsec_…)")
+    .optional(),
+  PAYMENT_CONCURRENCY: wholeNumber(1, 1000).default(100),
   SMTP_URL: url(/^smtps?$/, "smtp://user:password@host:587"),
 });
 

@@ -9,5 +9,6 @@ export const UNSET = {
   STRIPE_SECRET_KEY: "",
   STRIPE_API_URL: "",
   STRIPE_WEBHOOK_SECRET: "",
+  PAYMENT_CONCURRENCY: "",
   SMTP_URL: "",
 };

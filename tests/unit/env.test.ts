@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readEnv } from "../../src/server/env";
 
 test("no setting is needed, and an empty one counts as unset", () => {
-  const defaults = { PORT: 3000, HOST: "127.0.0.1", DATA_DIR: ".data", LAB: true };
+  const defaults = { PORT: 3000, HOST: "127.0.0.1", DATA_DIR: ".data", LAB: true, PAYMENT_CONCURRENCY: 100 };
 
   expect(readEnv({})).toEqual(defaults);
   expect(readEnv({ PORT: "", DATABASE_URL: " ", LAB: "" })).toEqual(defaults);
