@@ -28,16 +28,18 @@ const t = initTRPC.context<Context>().create({
 
 export const router = t.router;
 
+/** A 503, which tells the caller when to try again. */
+export function unavailable(ctx: Pick<Context, "idempotency">, message: string): TRPCError {
+  ctx.idempotency.setHeader?.("Retry-After", "2");
+  return new TRPCError({ code: "SERVICE_UNAVAILABLE", message });
+}
+
 export const publicProcedure = t.procedure.use(async ({ ctx, next }) => {
   const result = await next();
   // Only an unexpected error can mean an outage: the message of any other may quote the caller's input.
   if (result.ok || result.error.code !== "INTERNAL_SERVER_ERROR") return result;
   if (!keys.isUnavailable(result.error)) return result;
-  ctx.idempotency.setHeader?.("Retry-After", "2");
-  throw new TRPCError({
-    code: "SERVICE_UNAVAILABLE",
-    message: "The database is unavailable. Try again shortly.",
-  });
+  throw unavailable(ctx, "The database is unavailable. Try again shortly.");
 });
 
 /** The guest must exist already. If a keyed call made one, two racing first clicks would be two guests. */

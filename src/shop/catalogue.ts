@@ -1,4 +1,5 @@
 import type { Db } from "../server/db";
+import { shared } from "../server/shared";
 import { soldOut } from "./rejections";
 
 export interface Product {
@@ -15,8 +16,23 @@ interface Line {
   quantity: number;
 }
 
+const scarceWhenLastRead = shared("scarce-products", () => new Map<string, boolean>());
+
+/** A hint that costs no query. It decides only where an order waits for its turn. */
+export const isScarce = (productId: string): boolean => scarceWhenLastRead.get(productId) ?? false;
+
+function noteScarce(products: Product[]): Product[] {
+  for (const { id, stock } of products) scarceWhenLastRead.set(id, stock !== null);
+  return products;
+}
+
 export function listProducts(db: Db): Promise<Product[]> {
-  return db.product.findMany({ omit: { position: true }, orderBy: { position: "asc" } });
+  return db.product.findMany({ omit: { position: true }, orderBy: { position: "asc" } }).then(noteScarce);
+}
+
+/** Sorted by id, so that two orders never lock the same products the other way round. */
+export function findProducts(db: Db, ids: string[]): Promise<Product[]> {
+  return db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } }).then(noteScarce);
 }
 
 export async function takeStock(db: Db, lines: Line[]): Promise<void> {

@@ -1,21 +1,25 @@
+import { checkHealth } from "../server/health";
 import { guestProcedure, idempotentProcedure, publicProcedure, router } from "../server/trpc";
 import { listProducts } from "./catalogue";
 import { byIdInput, listInput, orderInput, payInput } from "./input";
+import { loadShedding } from "./orders/load-shedding";
 import { findOrder, listOrders } from "./orders/order";
 import { payOrder } from "./orders/pay-order";
 import { placeOrder } from "./orders/place-order";
 import { listReceipts } from "./receipts/inbox";
 
 export const shopRouter = router({
-  health: publicProcedure.query(({ ctx }) => ctx.db.$executeRaw`SELECT 1`.then(() => ({ status: "ok" }))),
+  health: publicProcedure.query(({ ctx }) => checkHealth(ctx)),
   product: {
     list: publicProcedure.query(({ ctx }) => listProducts(ctx.db)),
   },
   order: {
-    create: idempotentProcedure
+    create: loadShedding
+      .concat(idempotentProcedure)
       .input(orderInput)
       .mutation(({ ctx, input }) => placeOrder(ctx.db, ctx.guestId, input)),
-    pay: idempotentProcedure
+    pay: loadShedding
+      .concat(idempotentProcedure)
       .input(payInput)
       .mutation(({ ctx, input }) => payOrder(ctx.db, ctx.guestId, input)),
     byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),

@@ -1,9 +1,10 @@
-import { keys } from "../server/db";
+import { db, keys } from "../server/db";
 import { env } from "../server/env";
 import { describeError, log } from "../server/log";
 import { startOnce } from "../server/shared";
 import { startServer } from "../server/start";
 import { onStop } from "../server/stop";
+import { listProducts } from "./catalogue";
 import { chargeJob } from "./payments/charge-job";
 import { localSimulator, shopUsesSimulator } from "./payments/local-simulator";
 import { stripeProvider } from "./payments/provider";
@@ -19,6 +20,8 @@ const PURGE_EVERY_MS = 60_000;
 export function startShop(database: { dataDir?: string }): Promise<void> {
   return startOnce("shop", async () => {
     await startServer(database);
+    // Read once now, so that even the first orders are known to be for a scarce product or not.
+    await listProducts(db);
     await startWorkers();
     startPurging();
   });
@@ -28,7 +31,8 @@ async function startWorkers(): Promise<void> {
   const apiUrl = shopUsesSimulator() ? (await localSimulator()).url : env.STRIPE_API_URL;
   // Receipts first: a charge that is already waiting needs their queue to exist.
   await queues.receipt.work(receiptJob(env.SMTP_URL ? smtpMailer(env.SMTP_URL) : inboxOnly));
-  await queues.charge.work(chargeJob(stripeProvider(env.STRIPE_SECRET_KEY ?? SIMULATOR_KEY, apiUrl)));
+  const provider = stripeProvider(env.STRIPE_SECRET_KEY ?? SIMULATOR_KEY, apiUrl);
+  await queues.charge.work(chargeJob(provider), { concurrency: env.PAYMENT_CONCURRENCY });
 }
 
 function startPurging(): void {

@@ -43,10 +43,11 @@ async function serveForTest(handler) {
 }
 
 const beforeCommitOfRequest = new AsyncLocalStorage();
-const { enqueue } = queues.charge;
-queues.charge.enqueue = async (db, ...rest) => {
-  await enqueue(db, ...rest);
+const { enqueueEach } = queues.charge;
+queues.charge.enqueueEach = async (db, statement) => {
+  const count = await enqueueEach(db, statement);
   await beforeCommitOfRequest.getStore()?.(db);
+  return count;
 };
 
 /**

@@ -1,4 +1,5 @@
 import type { Pool, PoolClient } from "pg";
+import { allowSilence } from "./pool";
 
 /**
  * Runs a piece of set-up in a transaction, in one process at a time.
@@ -9,6 +10,7 @@ export async function withSetupLock(
   work: (client: PoolClient) => Promise<unknown>,
 ): Promise<void> {
   const client = await pool.connect();
+  allowSilence(client);
   try {
     await client.query("BEGIN; SELECT pg_advisory_xact_lock(hashtext('order-once setup'))");
     await work(client);

@@ -2,36 +2,47 @@ import { TRPCError } from "@trpc/server";
 import { ZodRealError } from "zod";
 import type { Db } from "../../server/db";
 import type { Queue } from "../../server/jobs";
-import { takeStock, type Product } from "../catalogue";
+import { findProducts, takeStock, type Product } from "../catalogue";
 import { MAX_QUANTITY, type OrderInput } from "../input";
 import { totalCents } from "../money";
 import { startPayment } from "../payments/start-payment";
-import { priceChanged } from "../rejections";
-import { toOrder, withItems, type Order } from "./order";
+import { priceChanged, soldOut } from "../rejections";
+import { toOrder, type Order } from "./order";
 
-/** Knows nothing of keys: called twice, it places two orders. `db` must be a transaction. */
+/**
+ * Knows nothing of keys: called twice, it places two orders. `db` must be a transaction.
+ * A `test` order, as the lab places, uses up no order number and gets no charge job.
+ */
 export async function placeOrder(
   db: Db,
   guestId: string,
   input: OrderInput,
-  charges?: Queue,
+  options: { test?: boolean } | Pick<Queue, "enqueue"> = {},
 ): Promise<Order> {
   const ids = input.items.map(({ productId }) => productId);
-  const products = await db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } });
+  const products = await findProducts(db, ids);
   const items = priceItems(input.items, products);
 
   const total = totalCents(items);
   if ((input.expectedTotalCents ?? total) !== total) throw priceChanged(total);
 
-  const scarce = items.filter((_, index) => products[index]?.stock !== null);
-  await takeStock(db, scarce);
+  const scarce = scarceItems(items, products);
 
+  // Two statements. Prisma's nested create would add two more, to read back what it has just written.
   const order = await db.order.create({
-    data: { guestId, totalCents: total, ...input.customer, items: { createMany: { data: items } } },
-    include: withItems,
+    data: {
+      guestId,
+      totalCents: total,
+      ...input.customer,
+      ...("test" in options && options.test && { number: 0 }),
+    },
   });
-  await startPayment(db, order, input.paymentMethod, charges);
-  return toOrder(order);
+  await db.orderItem.createMany({ data: items.map((item) => ({ ...item, orderId: order.id })) });
+  await startPayment(db, order, input.paymentMethod, options);
+
+  // Last, because every other order for these products waits from here until the commit.
+  await takeStock(db, scarce);
+  return toOrder({ ...order, items });
 }
 
 /** One item for each product, at the catalogue's price. A product that is listed twice is added up. */
@@ -43,6 +54,15 @@ function priceItems(wanted: OrderInput["items"], products: Product[]): Order["it
     const quantity = wanted.reduce((sum, item) => (item.productId === id ? sum + item.quantity : sum), 0);
     if (quantity > MAX_QUANTITY) throw invalid(["items"], `Order at most ${MAX_QUANTITY} of one product.`);
     return { productId: id, name, priceCents, quantity };
+  });
+}
+
+/** The items whose stock is counted. One that has plainly sold out is refused here, before anything is written. */
+function scarceItems(items: Order["items"], products: Product[]): Order["items"] {
+  return items.filter(({ productId, name, quantity }) => {
+    const stock = products.find(({ id }) => id === productId)?.stock ?? null;
+    if (stock !== null && stock < quantity) throw soldOut(productId, name, stock);
+    return stock !== null;
   });
 }
 

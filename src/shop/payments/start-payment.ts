@@ -1,16 +1,25 @@
 import type { Db } from "../../server/db";
+import { Prisma } from "../../server/generated/client";
 import type { Queue } from "../../server/jobs";
 import { queues } from "../queues";
 
-/** A charge cannot be rolled back, so the transaction only writes down that one is owed. A job makes it. */
+/**
+ * A charge cannot be rolled back, so the transaction only writes down that one is owed. A job makes it.
+ * A test order gets no job: whoever placed it runs the handler.
+ */
 export async function startPayment(
   db: Db,
   order: { id: string; totalCents: number },
   paymentMethod: string,
-  charges: Queue = queues.charge,
+  options: { test?: boolean } | Pick<Queue, "enqueue"> = {},
 ): Promise<void> {
-  const payment = await db.payment.create({
-    data: { orderId: order.id, amountCents: order.totalCents, paymentMethod },
-  });
-  await charges.enqueue(db, payment.id);
+  // SQL, so that the payment and its job are written in one round trip.
+  const insertPayment = Prisma.sql`
+    INSERT INTO "Payment" ("id", "orderId", "amountCents", "paymentMethod")
+    VALUES (gen_random_uuid(), ${order.id}, ${order.totalCents}, ${paymentMethod}) RETURNING "id"`;
+  if ("enqueue" in options) {
+    for (const { id } of await db.$queryRaw<{ id: string }[]>(insertPayment)) await options.enqueue(db, id);
+    return;
+  }
+  await (options.test ? db.$executeRaw(insertPayment) : queues.charge.enqueueEach(db, insertPayment));
 }

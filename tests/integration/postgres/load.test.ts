@@ -1,0 +1,85 @@
+// Orders are held inside their transactions, as on a database that is slow or far away.
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { startTestApp } from "../../support/app";
+import { newGuest } from "../../support/guest";
+import { addProduct, gate, rowsOf, serveInstance } from "../../support/instance";
+
+// Longer than any test, so that on a slow machine nobody is refused for the time that they have waited.
+vi.mock("../../../src/server/limiter", async (original) => {
+  const { createLimiter } = await original();
+  return { createLimiter: (limits) => createLimiter({ ...limits, maxWaitMs: 120_000, maxWaiting: 20 }) };
+});
+
+const app = await startTestApp();
+afterAll(app.stop);
+
+const statusesOf = async (orders) => (await Promise.all(orders)).map(({ status }) => status);
+
+/** A guest whose orders stop short of their commit until `open`. */
+async function slowShopper() {
+  const { pass, open } = gate();
+  const beforeCommit = vi.fn(pass);
+  const instance = await serveInstance(app, { beforeCommit });
+  const guest = (await newGuest(app.url)).at(instance);
+  async function send(count, order, { inside }) {
+    const orders = Array.from({ length: count }, order);
+    await expect
+      .poll(() => [instance.requests.length, beforeCommit.mock.calls.length])
+      .toEqual([count, inside]);
+    return orders;
+  }
+  return { guest, send, open };
+}
+
+async function expectPaid(guest, { body: { id } }) {
+  await expect.poll(async () => (await guest.get(`/api/orders/${id}`)).body.status).toBe("paid");
+}
+
+test("past its capacity the shop says that it is busy, while health, pages and payments go on", async () => {
+  const bystander = await newGuest(app.url);
+  const earlier = await bystander.order();
+  const { guest, send, open } = await slowShopper();
+  const orders = await send(26, () => guest.order(), { inside: 6 });
+
+  const refused = await guest.order("late");
+  expect([refused.status, refused.headers.get("Retry-After")]).toEqual([503, "2"]);
+  expect(refused.body.detail).toContain("The shop is busy");
+  expect((await bystander.get("/api/health")).status).toBe(200);
+  await expectPaid(bystander, earlier);
+
+  open();
+  expect(await statusesOf(orders)).toEqual(Array(26).fill(201));
+  expect(await guest.order("late")).toMatchObject({ status: 201, replayed: false });
+  expect(await rowsOf(app, guest)).toEqual({ orders: 27, keys: 27 });
+});
+
+test("a bystander's order is placed and paid while others queue for a scarce product's row", async () => {
+  const product = await addProduct(app, 15);
+  const bystander = await newGuest(app.url);
+  await bystander.get("/api/products");
+  const holder = await app.database.pool.connect();
+  onTestFinished(() => holder.release(true));
+  await holder.query("BEGIN");
+  await holder.query(`SELECT FROM "Product" WHERE id = $1 FOR NO KEY UPDATE`, [product.id]);
+
+  const { guest, send, open } = await slowShopper();
+  open();
+  const orders = await send(20, () => guest.order(undefined, product.order()), { inside: 4 });
+  await expectPaid(bystander, await bystander.order());
+
+  await holder.query("COMMIT");
+  expect((await statusesOf(orders)).toSorted()).toEqual([...Array(15).fill(201), ...Array(5).fill(412)]);
+  expect(await product.stock()).toBe(0);
+  expect((await rowsOf(app, guest)).orders).toBe(15);
+});
+
+test("the duplicates of one slow order take one slot between them", async () => {
+  const { guest, send, open } = await slowShopper();
+  const orders = await send(40, () => guest.order("one-key"), { inside: 1 });
+
+  expect((await (await newGuest(app.url)).order()).status).toBe(201);
+
+  open();
+  expect(await statusesOf(orders)).toEqual(Array(40).fill(201));
+  expect(await rowsOf(app, guest)).toEqual({ orders: 1, keys: 1 });
+});
