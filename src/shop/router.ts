@@ -1,7 +1,7 @@
 import { checkHealth } from "../server/health";
 import { guestProcedure, idempotentProcedure, publicProcedure, router } from "../server/trpc";
 import { listProducts } from "./catalogue";
-import { byIdInput, listInput, orderInput, payInput } from "./input";
+import { byIdInput, inboxInput, listInput, orderInput, payInput } from "./input";
 import { loadShedding } from "./orders/load-shedding";
 import { findOrder, listOrders } from "./orders/order";
 import { payOrder } from "./orders/pay-order";
@@ -26,7 +26,12 @@ export const shopRouter = router({
     list: guestProcedure.input(listInput).query(({ ctx, input }) => listOrders(ctx.db, ctx.guestId, input)),
   },
   receipt: {
-    list: guestProcedure.query(({ ctx }) => listReceipts(ctx.db, ctx.guestId)),
+    page: guestProcedure
+      .input(inboxInput)
+      .query(({ ctx, input }) => listReceipts(ctx.db, ctx.guestId, input)),
+    list: guestProcedure.query(
+      async ({ ctx }) => (await listReceipts(ctx.db, ctx.guestId, { limit: 50 })).receipts,
+    ),
   },
 });
 

@@ -61,7 +61,7 @@ describe.each([PLAIN, TRPC])("the body of %s", (path) => {
   test.each([
     ["cut short", '{"items": [', "not JSON"],
     ["not UTF-8", Buffer.from('"Zoë"', "latin1"), "UTF-8"],
-    ["empty", "", "expected object"],
+    ["empty", "", "Send a JSON object"],
     ["30,000 levels deep", nested(30_000), "more than 16 levels"],
   ])("%s: 400", async (_, body, cause) => {
     await expectTurnedAway(await post(path, body), 400, cause);

@@ -1,19 +1,24 @@
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { smtpMailer } from "../../src/shop/receipts/mailer";
+import { receiptJob } from "../../src/shop/receipts/receipt-job";
 import { startTestApp } from "../support/app";
+import { gate } from "../support/instance";
 import { startMailServer } from "../support/mail-server";
 import { DECLINED, placeOrder } from "../support/orders";
+import { openPayment } from "../support/payments";
 
 const [onRecipient, onMessage] = [vi.fn(), vi.fn()];
 const mail = await startMailServer({ onRecipient, onMessage });
 // With the lab off, which must leave the simulator working.
-const app = await startTestApp({ SMTP_URL: `${mail.url}?from=shop@example.com`, LAB: "off" });
+const app = await startTestApp({ SMTP_URL: `${mail.url}?from=shop+receipts@example.com`, LAB: "off" });
 afterAll(() => app.stop().finally(mail.stop));
 beforeEach(() => {
   vi.resetAllMocks();
   mail.messages.length = 0;
 });
 
-const refusal = (responseCode) => Object.assign(new Error("Not for zoe@example.com"), { responseCode });
+const refusal = (responseCode, message = "Not for zoe@example.com") =>
+  Object.assign(new Error(message), { responseCode });
 
 async function settledOrder(changes) {
   const order = await placeOrder(app, changes);
@@ -30,13 +35,14 @@ test("a paid order's receipt goes to SMTP_URL once, however often it is replayed
   expect(mail.messages).toMatchObject([
     {
       recipients: ["zoe@example.com"],
-      from: { text: "shop@example.com" },
+      from: { text: "shop+receipts@example.com" },
       to: { value: [{ name: "Zoë Müller", address: "zoe@example.com" }] },
       subject: `Your receipt for order #${order.first.body.number}`,
       text: expect.stringContaining("2 × Dot-grid notebook: $24.00"),
     },
   ]);
   expect(await order.inbox()).toMatchObject([{ messageId: mail.messages[0].messageId }]);
+  expect([order.first.body.receiptStatus, (await order.now()).receiptStatus]).toEqual([null, "sent"]);
 });
 
 test("a declined order gets no receipt", async () => {
@@ -92,5 +98,36 @@ test("an address that the mail server refuses for good is logged, and the order 
   const order = await settledOrder();
 
   expect(order.logs("receipt-undelivered")).toMatchObject([{ tries: 1, responseCode: 550 }]);
-  expect((await order.now()).status).toBe("paid");
+  expect(await order.now()).toMatchObject({ status: "paid", receiptStatus: "refused" });
+  expect(await order.inbox()).toEqual([]);
+});
+
+test("a 554 about our relay is tried again, and the order tells how far its receipt has got", async () => {
+  const [first, second] = [gate(), gate()];
+  onRecipient
+    .mockImplementationOnce(() =>
+      first.pass().then(() => Promise.reject(refusal(554, "5.7.1 Relay access denied"))),
+    )
+    .mockImplementationOnce(second.pass);
+  const order = await placeOrder(app);
+  const settled = order.settled();
+
+  await first.reached;
+  expect((await order.now()).receiptStatus).toBe("pending");
+  first.open();
+  await second.reached;
+  expect((await order.now()).receiptStatus).toBe("delayed");
+  second.open();
+
+  expect((await settled).receiptStatus).toBe("sent");
+  expect(mail.messages).toHaveLength(1);
+});
+
+test("after the last try a receipt is undelivered", async () => {
+  onRecipient.mockRejectedValue(refusal(451));
+  const { id } = await openPayment(app, { status: "paid" });
+  const run = receiptJob(smtpMailer(mail.url));
+
+  expect([await run(id, 299), await run(id, 300)]).toEqual([{ retryInSeconds: 300 }, undefined]);
+  expect((await app.db.order.findUnique({ where: { id } })).receiptStatus).toBe("undelivered");
 });

@@ -16,7 +16,10 @@ export async function startProviderProxy(target, intercept) {
     const call = { path: request.url, authorization, key, form, orderId: form["metadata[orderId]"] };
     calls.push(call);
     const headers = { authorization, ...(key && { "idempotency-key": key }) };
-    return intercept(() => fetch(target() + request.url, { method: request.method, headers, body }), call);
+    return intercept(
+      () => fetch(target() + request.url, { method: request.method, headers, body: body || undefined }),
+      call,
+    );
   }
 
   const server = createServer(async (request, response) => {

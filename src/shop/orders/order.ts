@@ -1,6 +1,6 @@
 import { TRPCError } from "@trpc/server";
 import type { Db } from "../../server/db";
-import type { OrderStatus, Prisma } from "../../server/generated/client";
+import type { OrderStatus, Prisma, ReceiptStatus } from "../../server/generated/client";
 import type { ListInput } from "../input";
 
 export interface Order {
@@ -9,6 +9,10 @@ export interface Order {
   status: OrderStatus;
   /** Why the last card was declined. */
   paymentError: string | null;
+  /** 1, and one more for each `order.pay`. The status and the error are about the latest. */
+  cardsTried: number;
+  /** Null unless the order is paid. */
+  receiptStatus: ReceiptStatus | "pending" | null;
   totalCents: number;
   items: { productId: string; name: string; priceCents: number; quantity: number }[];
   customer: { name: string; email: string; address: string };
@@ -19,7 +23,8 @@ export interface Order {
 export const withItems = { items: { omit: { orderId: true }, orderBy: { productId: "asc" } } } as const;
 
 export function toOrder(row: Prisma.OrderGetPayload<{ include: typeof withItems }>): Order {
-  const { id, number, status, paymentError, totalCents, items, name, email, address, createdAt } = row;
+  const { id, number, status, paymentError, cardsTried, totalCents, items, name, email, address, createdAt } =
+    row;
   return {
     id,
     number,
@@ -29,6 +34,8 @@ export function toOrder(row: Prisma.OrderGetPayload<{ include: typeof withItems 
     items,
     customer: { name, email, address },
     createdAt,
+    cardsTried,
+    receiptStatus: status === "paid" ? (row.receiptStatus ?? "pending") : null,
   };
 }
 

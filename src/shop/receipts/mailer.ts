@@ -1,19 +1,44 @@
 import { createTransport } from "nodemailer";
 import type { Message } from "./message";
 
-export type Mailer = (message: Message) => Promise<unknown>;
+/** `tries` counts from 1. */
+export type Mailer = (message: Message, tries: number) => Promise<unknown>;
 
 /** Sends nothing: the receipt's row is the guest's inbox. */
 export const inboxOnly: Mailer = () => Promise.resolve();
 
-/** For each step of the conversation, so that a silent server is given up on before its job counts as abandoned. */
-const TIMEOUT_MS = 8000;
+/**
+ * A server that has the message may deliver it whether or not we wait for its reply, so giving up early sends
+ * copies. RFC 5321 (4.5.3.2.6) allows it ten minutes.
+ */
+const ACCEPT_MS = 600_000;
+/** Until then, giving up is harmless. The limit doubles with each try, so that a slow server is served in the end. */
+const handOverMs = (tries: number): number => Math.min(10_000 * 2 ** (tries - 1), ACCEPT_MS);
 
 export function smtpMailer(url: string): Mailer {
-  const transport = createTransport(
-    { url, connectionTimeout: TIMEOUT_MS, greetingTimeout: TIMEOUT_MS, socketTimeout: TIMEOUT_MS },
-    // The url's own `?from=` sets the sender.
-    { from: new URL(url).searchParams.get("from") ?? "Order Once <receipts@order-once.invalid>" },
-  );
-  return (message) => transport.sendMail({ ...message });
+  const from = senderOf(url) ?? "Order Once <receipts@order-once.invalid>";
+
+  return async (message, tries) => {
+    const tooSlow = new AbortController();
+    const timer = setTimeout(() => tooSlow.abort(), handOverMs(tries));
+    const transport = createTransport({ url, greetingTimeout: ACCEPT_MS, socketTimeout: ACCEPT_MS });
+    // nodemailer starts to read the message's stream once the server has asked for it.
+    transport.use("stream", (mail, done) => {
+      mail.message.processFunc((stream) => stream.once("resume", () => clearTimeout(timer)));
+      done();
+    });
+    try {
+      await transport.sendMail({ ...message, from, signal: tooSlow.signal });
+    } catch (error) {
+      throw tooSlow.signal.aborted ? Object.assign(error as Error, { code: "ETIMEDOUT" }) : error;
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
+
+/** The url's `?from=`. A query's plus means a space, but in the address itself (a+b@example.com) it is a plus. */
+export function senderOf(url: string): string | null {
+  const PLUS_IN_ADDRESS = /\+(?=(?:(?!%3C|%20)[^&])*(?:@|%40))/gi;
+  return new URLSearchParams(new URL(url).search.replace(PLUS_IN_ADDRESS, "%2B")).get("from");
 }

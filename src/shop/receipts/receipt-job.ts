@@ -3,17 +3,12 @@ import type { Handler } from "../../server/jobs";
 import { log } from "../../server/log";
 import { toOrder, withItems } from "../orders/order";
 import type { Mailer } from "./mailer";
-import { receiptFor } from "./message";
+import { receiptFor, type Message } from "./message";
+import { refusesRecipient, type SmtpError } from "./refusal";
 
 /** Doubling up to five minutes, for about a day: mail servers do come back. */
 const LONGEST_WAIT_SECONDS = 300;
 const MAX_TRIES = 300;
-
-interface SmtpError {
-  code?: string;
-  command?: string;
-  responseCode?: number;
-}
 
 /**
  * Sends an order's receipt at least once. SMTP has no idempotency key, so a crash between the send and the
@@ -21,21 +16,33 @@ interface SmtpError {
  */
 export function receiptJob(send: Mailer): Handler {
   return async (orderId, tries) => {
-    const order = await db.order.findUnique({ where: { id: orderId, receipt: null }, include: withItems });
+    const unsent = { id: orderId, OR: [{ receiptStatus: null }, { receiptStatus: "delayed" as const }] };
+    const order = await db.order.findUnique({ where: unsent, include: withItems });
     if (!order) return;
 
     const message = receiptFor(toOrder(order));
     try {
-      await send(message);
+      await send(message, tries);
     } catch (error) {
+      const refused = refusesRecipient(error as SmtpError);
+      const receiptStatus = refused ? "refused" : tries >= MAX_TRIES ? "undelivered" : "delayed";
+      await db.order.updateMany({ where: unsent, data: { receiptStatus } });
+
       // Only the codes are logged: a mail server's reply tends to quote the address.
-      const { code, command, responseCode } = error as SmtpError;
-      // A 5xx to the address is final. A 5xx to anything else, such as our password, can be put right.
-      const final = tries >= MAX_TRIES || (command === "RCPT TO" && Number(responseCode) >= 500);
-      log(final ? "receipt-undelivered" : "receipt-retry", { orderId, tries, code, responseCode });
-      return final ? undefined : { retryInSeconds: Math.min(2 ** (tries - 1), LONGEST_WAIT_SECONDS) };
+      const { code, responseCode } = error as SmtpError;
+      const retry = receiptStatus === "delayed";
+      log(retry ? "receipt-retry" : "receipt-undelivered", { orderId, tries, code, responseCode });
+      return retry ? { retryInSeconds: Math.min(2 ** (tries - 1), LONGEST_WAIT_SECONDS) } : undefined;
     }
-    const { messageId, subject, text } = message;
-    await db.receipt.createMany({ data: { orderId, messageId, subject, text }, skipDuplicates: true });
+    await recordSent(orderId, message);
   };
+}
+
+/** One statement, so that the order and the inbox agree without a transaction. */
+async function recordSent(orderId: string, { messageId, subject, text }: Message): Promise<void> {
+  await db.$executeRaw`
+    WITH sent AS (UPDATE "Order" SET "receiptStatus" = 'sent' WHERE "id" = ${orderId} RETURNING "id", "guestId")
+    INSERT INTO "Receipt" ("orderId", "guestId", "messageId", "subject", "text")
+    SELECT "id", "guestId", ${messageId}, ${subject}, ${text} FROM sent
+    ON CONFLICT DO NOTHING`;
 }
