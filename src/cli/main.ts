@@ -10,6 +10,9 @@ Usage: order-once [command] [options]
 Commands:
   start            Start the shop, the lab and the workshop (the default)
   demo [--json]    Run every failure against each implementation, and print what happened
+  review [--json]  List the orders whose card may or may not have been charged
+  settle <order> paid|failed
+                   Decide one of them, by its number or id
   reset            Delete the embedded database
 
 Options:
@@ -53,6 +56,8 @@ const LAB_COMMAND = new URL("../lab/command.js", import.meta.url).href;
 const COMMANDS: Record<string, () => Promise<Command>> = {
   start: async () => (await import("./start")).start,
   demo: async () => ((await import(LAB_COMMAND)) as { demo: Command }).demo,
+  review: async () => (await import("./review")).review,
+  settle: async () => (await import("./settle")).settle,
   reset: async () => (await import("./reset")).reset,
 };
 

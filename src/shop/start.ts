@@ -8,6 +8,7 @@ import { listProducts } from "./catalogue";
 import { chargeJob } from "./payments/charge-job";
 import { localSimulator, shopUsesSimulator } from "./payments/local-simulator";
 import { stripeProvider } from "./payments/provider";
+import { resumeAbandonedPayments } from "./payments/review";
 import { SIMULATOR_KEY } from "./payments/simulator/simulator";
 import { queues } from "./queues";
 import { inboxOnly, smtpMailer } from "./receipts/mailer";
@@ -23,6 +24,7 @@ export function startShop(database: { dataDir?: string }): Promise<void> {
     // Read once now, so that even the first orders are known to be for a scarce product or not.
     await listProducts(db);
     await startWorkers();
+    await resumeAbandonedPayments();
     startPurging();
   });
 }

@@ -1,9 +1,11 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { transact } from "../../src/server/db";
 import { placeOrder as placeWith } from "../../src/shop/orders/place-order";
+import { stripeProvider } from "../../src/shop/payments/provider";
 import { startTestApp } from "../support/app";
 import { newGuest, sampleOrder } from "../support/guest";
 import { DECLINED, placeOrder } from "../support/orders";
+import { openPayment } from "../support/payments";
 
 const app = await startTestApp();
 afterAll(app.stop);
@@ -68,11 +70,17 @@ test("a job whose worker vanished 25 s ago counts as abandoned, and is taken up"
 test.each([
   [DECLINED, "Your card was declined."],
   ["pm_card_visa_chargeDeclinedInsufficientFunds", "Your card has insufficient funds."],
+  ["pm_card_authenticationRequired", "Your card needs authentication, which this shop does not support."],
 ])("%s fails the order, says why and returns the stock", async (paymentMethod, paymentError) => {
   const items = [...hourglasses(2), { productId: "mug", quantity: 1 }];
   const order = await placeOrder(app, { items, paymentMethod });
 
-  expect(await order.settled()).toMatchObject({ status: "payment_failed", paymentError });
+  expect(await order.settled()).toMatchObject({
+    status: "payment_failed",
+    paymentError,
+    receiptStatus: null,
+  });
+  expect(order.logs("payment-retry")).toEqual([]);
   expect(await stock()).toBe(5);
   expect((await app.db.product.findUnique({ where: { id: "mug" } })).stock).toBeNull();
   expect([await order.charges(), await order.inbox()]).toEqual([[], []]);
@@ -84,9 +92,10 @@ test("decline, change card: one paid order (woocommerce-gateway-stripe#541)", as
   expect((await order.settled()).status).toBe("payment_failed");
   expect(await stock()).toBe(5);
 
-  await order.pay("pm_card_visa");
+  const { body } = await order.pay("pm_card_visa");
 
-  expect(await order.settled()).toMatchObject({ status: "paid", paymentError: null });
+  expect(body.result.data.json).toMatchObject({ status: "pending", cardsTried: 3 });
+  expect(await order.settled()).toMatchObject({ status: "paid", paymentError: null, cardsTried: 3 });
   expect(await order.charges()).toEqual([9600]);
   expect(await order.inbox()).toHaveLength(1);
   expect(await app.db.order.count({ where: { guestId: order.guest.id } })).toBe(1);
@@ -123,8 +132,13 @@ test("another card is not tried if the returned stock has been sold since", asyn
   expect(await order.settled()).toMatchObject({
     status: "payment_failed",
     paymentError: "Your card was declined.",
+    cardsTried: 1,
   });
   expect([await order.charges(), await stock()]).toEqual([[], 1]);
+
+  await app.db.product.update({ where, data: { stock: 2 } });
+  await order.pay("pm_card_visa");
+  expect([(await order.settled()).status, await stock()]).toEqual(["paid", 0]);
 });
 
 test("nobody pays for another guest's order", async () => {
@@ -132,4 +146,32 @@ test("nobody pays for another guest's order", async () => {
 
   expect((await order.pay("pm_card_visa", "a-key", await newGuest(app.url))).status).toBe(404);
   expect((await order.settled()).status).toBe("payment_failed");
+});
+
+test("the inbox pages through every receipt, newest first, also through those of one instant", async () => {
+  const guest = await newGuest(app.url);
+  const ids = Array.from({ length: 53 }, (_, index) => `${guest.id}-${999 - index}`);
+  const order = { ...sampleOrder().customer, guestId: guest.id, status: "paid", totalCents: 100 };
+  await app.db.order.createMany({ data: ids.map((id) => ({ ...order, id })) });
+  const letter = { guestId: guest.id, messageId: "", subject: "", text: "" };
+  const sentAt = (index) => new Date(1e12 - Math.floor(index / 7));
+  await app.db.receipt.createMany({
+    data: ids.map((orderId, index) => ({ ...letter, orderId, sentAt: sentAt(index) })),
+  });
+  const query = (path, json) =>
+    guest.get(`/api/trpc/${path}?input=${encodeURIComponent(JSON.stringify({ json }))}`);
+
+  const pages = [];
+  let cursor = null;
+  do {
+    const page = (await query("receipt.page", { cursor })).body.result.data.json;
+    pages.push(page.receipts.map(({ orderId }) => orderId));
+    cursor = page.nextCursor;
+  } while (cursor);
+
+  expect(pages).toEqual([ids.slice(0, 20), ids.slice(20, 40), ids.slice(40)]);
+  const listed = (await guest.get("/api/trpc/receipt.list")).body.result.data.json;
+  expect(listed.map(({ orderId }) => orderId)).toEqual(ids.slice(0, 50));
+  expect(Object.keys(listed[0]).sort()).toEqual(["messageId", "orderId", "sentAt", "subject", "text"]);
+  expect((await query("receipt.page", { cursor: "yesterday" })).status).toBe(400);
 });

@@ -1,10 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { placeOrder as placeWith } from "../../src/shop/orders/place-order";
 import { chargeJob } from "../../src/shop/payments/charge-job";
 import { startTestApp } from "../support/app";
-import { sampleOrder } from "../support/guest";
 import { placeOrder } from "../support/orders";
+import { openPayment } from "../support/payments";
 import { startProviderProxy } from "../support/provider";
 
 const intercept = vi.fn((forward) => forward());
@@ -46,9 +45,19 @@ test("the SDK confirms a PaymentIntent at STRIPE_API_URL, under a key derived fr
       path: "/v1/payment_intents",
       authorization: "Bearer sk_test_ours",
       key: `payment-${payment.id}`,
-      form: { amount: "2400", currency: "usd", confirm: "true", payment_method: "pm_card_visa" },
     },
   ]);
+  // Stripe refuses a key with other parameters, so a retry of an earlier version's payment must send exactly these.
+  expect(provider.calls.find(({ orderId }) => orderId === order.id).form).toEqual({
+    amount: "2400",
+    currency: "usd",
+    confirm: "true",
+    payment_method: "pm_card_visa",
+    "automatic_payment_methods[enabled]": "true",
+    "automatic_payment_methods[allow_redirects]": "never",
+    "metadata[orderId]": order.id,
+    "metadata[paymentId]": payment.id,
+  });
 });
 
 test.each([
@@ -81,25 +90,28 @@ test("a provider that never answers holds no transaction and no other order, and
   expect(await slow.charges()).toEqual([2400]);
 });
 
-test("when the retries run out, the order needs review, keeps its stock and is never charged again", async () => {
-  intercept.mockImplementation((forward) => forward().then(() => failure(500)));
+test("when the quick retries run out, the order needs review and keeps its stock until the provider is back", async () => {
+  intercept.mockImplementation((forward) => forward().then(() => failure(503)));
   const order = await placeOrder(app, { items });
+  const settled = order.settled();
 
-  expect((await order.settled()).status).toBe("needs_review");
-  expect(order.logs("needs_review")).toMatchObject([{ tries: 8, cause: "StripeAPIError 500" }]);
+  await expect.poll(() => order.logs("needs_review"), { timeout: 50_000 }).not.toEqual([]);
+  expect(order.logs("needs_review")).toMatchObject([{ tries: 8, cause: "StripeAPIError 503" }]);
+  expect((await order.now()).status).toBe("needs_review");
   expect((await order.pay("pm_card_visa")).status).toBe(412);
-  const payment = await app.db.payment.findFirst({ where: { orderId: order.id } });
-  await app.queues.charge.enqueue(app.db, payment.id);
-  await order.settled();
-
-  expect(keysOf(order)).toEqual(Array(8).fill(`payment-${payment.id}`));
   expect([await order.charges(), await order.inbox(), await stock()]).toEqual([[4800], [], 4]);
+  intercept.mockReset();
+
+  expect((await settled).status).toBe("paid");
+  const payment = await app.db.payment.findFirst({ where: { orderId: order.id } });
+  expect(new Set(keysOf(order))).toEqual(new Set([`payment-${payment.id}`]));
+  expect([await order.charges(), (await order.inbox()).length, await stock()]).toEqual([[4800], 1, 4]);
 });
 
 test.each([
-  [22, "paid", 2],
-  [23, "needs_review", 1],
-])("a payment that is %i hours old ends %s, with %i sent to the provider", async (hours, status, calls) => {
+  [22, 2],
+  [23, 1],
+])("a payment that is %i hours old is sent to the provider %i times, and ends paid", async (hours, calls) => {
   const { held, release } = holdNextAnswer(failure(500));
   const order = await placeOrder(app);
   await held;
@@ -107,9 +119,9 @@ test.each([
   await app.db.payment.updateMany({ where: { orderId: order.id }, data: { createdAt } });
   release();
 
-  expect((await order.settled()).status).toBe(status);
+  expect((await order.settled()).status).toBe("paid");
   expect(keysOf(order)).toHaveLength(calls);
-  expect(order.logs("needs_review")).toHaveLength(2 - calls);
+  expect(await order.charges()).toEqual([2400]);
 });
 
 const UNKNOWN = { kind: "unknown", cause: "no answer" };
@@ -118,18 +130,18 @@ const REFUSED = { kind: "declined", message: "No." };
 
 test.each([
   { first: REFUSED, late: REFUSED, status: "payment_failed", left: 5 },
-  { first: SUCCEEDED, late: UNKNOWN, status: "paid", left: 4 },
-  { first: UNKNOWN, late: SUCCEEDED, status: "paid", left: 4 },
+  { first: SUCCEEDED, late: UNKNOWN, status: "paid", left: 3 },
+  { first: SUCCEEDED, late: REFUSED, status: "paid", left: 3 },
+  { first: REFUSED, late: SUCCEEDED, status: "paid", left: 3 },
+  { first: REFUSED, late: UNKNOWN, status: "payment_failed", left: 5 },
+  { first: UNKNOWN, late: SUCCEEDED, status: "paid", left: 3 },
   { first: UNKNOWN, late: REFUSED, status: "payment_failed", left: 5 },
 ])("twin runs that hear $first.kind, then $late.kind, leave it $status", async (twins) => {
-  const noJobs = { enqueue: vi.fn() };
-  const { id } = await placeWith(app.db, "a guest", sampleOrder({ items }), noJobs);
-  const payment = await app.db.payment.findFirst({ where: { orderId: id } });
-  const lastTry = (charge) => chargeJob(charge)(payment.id, 8);
+  const order = await openPayment(app);
+  const lastTry = (charge) => chargeJob({ charge })(order.payment.id, 8);
 
   // The first run starts and ends while the late one waits for the provider.
   await lastTry(() => lastTry(async () => twins.first).then(() => twins.late));
 
-  expect((await app.db.order.findUnique({ where: { id } })).status).toBe(twins.status);
-  expect(await stock()).toBe(twins.left);
+  expect(await order.state()).toMatchObject({ status: twins.status, stock: twins.left });
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import Stripe from "stripe";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { SIMULATOR_KEY, startSimulator } from "../../src/shop/payments/simulator/simulator";
 import { openTestDatabase } from "../support/app";
 
@@ -99,7 +99,45 @@ test("a call with no key charges every time", async () => {
   expect(await simulator.ledger.countCharges(["unkeyed"])).toBe(2);
 });
 
-test("it takes only test keys, and knows only its one endpoint", async () => {
+test("it takes only test keys, and knows only PaymentIntents", async () => {
   expect((await newPayment().send({}, client(simulator, "not_a_test_key"))).statusCode).toBe(401);
   await expect(client().customers.list()).rejects.toMatchObject({ statusCode: 404 });
+});
+
+test("a search by metadata finds an intent, also among the answers that version 0.1.0 stored", async () => {
+  const { key, send } = newPayment();
+  const { payment_intent: intent } = await send({ payment_method: "pm_card_visa_chargeDeclined" });
+  const search = async (id) =>
+    (await client().paymentIntents.search({ query: `metadata['orderId']:'${id}'` })).data;
+  expect([await search(key), await search(key.slice(0, -1))]).toEqual([[intent], []]);
+
+  await database.pool.query(
+    `UPDATE simulator.requests SET order_id = NULL,
+       body = body::jsonb #- '{error,payment_intent,metadata}' #- '{error,payment_intent,last_payment_error}'
+     WHERE key = $1`,
+    [key],
+  );
+  expect(await search(key)).toEqual([intent]);
+});
+
+test("a new intent's event passes the SDK's check, and comes again until it is acknowledged", async () => {
+  const events = [];
+  const deliver = async (request) => {
+    const signature = request.headers.get("Stripe-Signature");
+    events.push(Stripe.webhooks.constructEvent(await request.text(), signature, "whsec_1"));
+    return new Response(null, { status: events.length < 2 ? 500 : 200 });
+  };
+  const sender = await startSimulator(database.pool, { secret: "whsec_1", deliver, pausesMs: [0, 0, 0] });
+  onTestFinished(sender.stop);
+  const [payment, next] = [newPayment(), newPayment()];
+
+  const intent = await payment.send({}, client(sender));
+  await expect.poll(() => events).toHaveLength(2);
+  await payment.send({}, client(sender));
+  await next.send({ payment_method: "pm_card_visa_chargeDeclined" }, client(sender));
+
+  const succeeded = { id: events[0].id, type: "payment_intent.succeeded", data: { object: intent } };
+  await expect
+    .poll(() => events)
+    .toMatchObject([succeeded, succeeded, { type: "payment_intent.payment_failed" }]);
 });

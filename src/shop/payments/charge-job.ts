@@ -1,70 +1,78 @@
-import { db, transact, type Db } from "../../server/db";
-import type { Payment } from "../../server/generated/client";
+import { db, transact } from "../../server/db";
+import type { OrderStatus } from "../../server/generated/client";
 import type { Handler, Queue } from "../../server/jobs";
 import { log } from "../../server/log";
-import { returnStock } from "../catalogue";
-import { withItems } from "../orders/order";
 import { queues } from "../queues";
-import type { ChargeResult, Provider } from "./provider";
+import type { Outcome, Unknown } from "./outcome";
+import type { Charge, Provider } from "./provider";
+import { markForReview } from "./review";
+import { settle } from "./settle";
 
-/** About a minute and a half. Stripe replays its own 500s, so trying for longer seldom learns more. */
-const RETRY_SECONDS = [1, 2, 4, 8, 15, 30, 30];
+/** The pauses before an order goes under review: a minute and a half in all. */
+const QUICK_RETRY_SECONDS = [1, 2, 4, 8, 15, 30, 30];
+/** Stripe may drop a key after 24 h, and would then take a retry for a new charge. */
+const SEND_FOR_SECONDS = 23 * 3600;
+/** Stripe's search can be an hour behind, so only an hour after the last send does finding nothing prove anything. */
+const SEARCH_COMPLETE_SECONDS = SEND_FOR_SECONDS + 3600;
 
-/** Charges a payment's card. However often this runs, the provider sees one key and charges once. */
-export function chargeJob(charge: Provider, receipts: Queue = queues.receipt): Handler {
-  return async (id, tries) => {
-    const payment = await db.payment.findUnique({ where: { id } });
-    if (payment?.status !== "pending") return;
+interface OpenPayment extends Charge {
+  orderStatus: OrderStatus;
+  /** By the database's clock, which every process shares. */
+  ageSeconds: number;
+}
 
-    const tooLate = await keyMayBeForgotten(db, payment);
-    const result: ChargeResult = tooLate
-      ? { kind: "unknown", cause: "the provider may have forgotten the key" }
-      : await charge(payment);
+/**
+ * Charges a payment's card, and runs again until the provider gives a certain answer.
+ * However often it runs, the provider sees one key and charges once.
+ */
+export function chargeJob(provider: Provider, receipts: Pick<Queue, "enqueue"> = queues.receipt): Handler {
+  return async (paymentId, tries) => {
+    const payment = await findOpenPayment(paymentId);
+    if (!payment) return;
 
-    const retryInSeconds = RETRY_SECONDS[tries - 1];
-    if (result.kind === "unknown" && retryInSeconds && !tooLate) {
-      log("payment-retry", { orderId: payment.orderId, tries, cause: result.cause });
-      return { retryInSeconds };
+    const quick = payment.orderStatus === "pending" && payment.ageSeconds < SEND_FOR_SECONDS;
+    const result = quick ? await provider.charge(payment) : await investigate(provider, payment);
+    if (result.kind !== "unknown") {
+      await transact(db, (tx) => settle(tx, paymentId, result, receipts));
+      return;
     }
 
-    const recorded = await transact(db, (tx) => record(tx, receipts, payment, result));
-    if (recorded && result.kind === "unknown") {
-      log("needs_review", { orderId: payment.orderId, paymentId: id, tries, cause: result.cause });
-    }
+    const quickRetry = quick && QUICK_RETRY_SECONDS[tries - 1];
+    const newlyUnderReview = !quickRetry && (await markForReview(paymentId, result.cause));
+    const { orderId } = payment;
+    log(newlyUnderReview ? "needs_review" : "payment-retry", {
+      orderId,
+      paymentId,
+      tries,
+      cause: result.cause,
+    });
+    return { retryInSeconds: quickRetry || slowRetrySeconds(payment.ageSeconds) };
   };
 }
 
-/** Stripe may drop a key after 24 h, and would then take a retry for a new charge. An hour is kept in hand. */
-async function keyMayBeForgotten(db: Db, { createdAt }: Payment): Promise<boolean> {
-  const [row] = await db.$queryRaw<{ old: boolean }[]>`
-    SELECT to_timestamp(${createdAt.getTime() / 1000}::float8) < now() - interval '23 hours' AS "old"`;
-  return row?.old !== false;
+/** Looks the payment up first: Stripe replays its own 500s, so sending it again may never tell us more. */
+async function investigate(provider: Provider, payment: OpenPayment): Promise<Outcome | Unknown> {
+  const found = await provider.lookUp(payment);
+  if (found.kind === "succeeded" || found.kind === "declined") return found;
+
+  // The order is paid already if an earlier card, which was reported as failed, went through after all.
+  if (payment.ageSeconds < SEND_FOR_SECONDS && payment.orderStatus !== "paid")
+    return provider.charge(payment);
+  if (found.kind === "unknown") return found;
+  return payment.ageSeconds < SEARCH_COMPLETE_SECONDS
+    ? { kind: "unknown", cause: "not found at the provider yet" }
+    : { kind: "declined", message: "We could not reach the payment provider." };
 }
 
-/** Returns false if another run of the job has recorded the outcome already. */
-async function record(
-  tx: Db,
-  receipts: Queue,
-  { id, orderId }: Payment,
-  result: ChargeResult,
-): Promise<boolean> {
-  // A slow twin that did hear the answer may still replace "unknown". Nothing replaces an answer.
-  const { count } = await tx.payment.updateMany({
-    where: { id, status: result.kind === "unknown" ? "pending" : { in: ["pending", "unknown"] } },
-    data: { status: result.kind, providerId: "providerId" in result ? result.providerId : undefined },
-  });
-  if (count === 0) return false;
+/** A tenth of the payment's age, so that a short outage is noticed soon and a long one costs few calls. */
+const slowRetrySeconds = (ageSeconds: number): number =>
+  Math.round(Math.min(Math.max(ageSeconds / 10, 30), 600));
 
-  const where = { id: orderId };
-  if (result.kind === "succeeded") {
-    await tx.order.update({ where, data: { status: "paid" } });
-    await receipts.enqueue(tx, orderId);
-  } else if (result.kind === "declined") {
-    const data = { status: "payment_failed", paymentError: result.message } as const;
-    const { items } = await tx.order.update({ where, data, include: withItems });
-    await returnStock(tx, items);
-  } else {
-    await tx.order.update({ where, data: { status: "needs_review" } });
-  }
-  return true;
+async function findOpenPayment(id: string): Promise<OpenPayment | undefined> {
+  const [payment] = await db.$queryRaw<OpenPayment[]>`
+    SELECT p."id", p."orderId", p."amountCents", p."paymentMethod", o."status"::text AS "orderStatus",
+      extract(epoch FROM now() - p."createdAt")::float8 AS "ageSeconds"
+    FROM "Payment" p JOIN "Order" o ON o."id" = p."orderId"
+    WHERE p."id" = ${id} AND p."status" IN ('pending', 'unknown')`;
+  return payment;
 }
