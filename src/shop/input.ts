@@ -90,7 +90,7 @@ const cursor = (shape: RegExp): z.ZodString => z.string(CURSOR_RULE).regex(shape
 
 export const listInput = object({ limit, cursor: cursor(/^\d{1,9}$/).nullish() }).prefault({});
 
-export const inboxInput = object({ limit, cursor: cursor(/^\d{1,13}_[\w-]{1,64}$/).nullish() }).prefault({});
+export const inboxInput = object({ limit, cursor: cursor(/^\d{1,13}\.[\w-]{1,64}$/).nullish() }).prefault({});
 
 export type OrderInput = z.output<typeof orderInput>;
 export type PayInput = z.output<typeof payInput>;

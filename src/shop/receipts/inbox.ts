@@ -10,7 +10,7 @@ export async function listReceipts(
   guestId: string,
   { limit, cursor }: InboxInput,
 ): Promise<{ receipts: Receipt[]; nextCursor: string | null }> {
-  const [time, orderId] = cursor?.split("_") ?? [];
+  const [time, orderId] = cursor?.split(".") ?? [];
   const sentAt = new Date(Number(time));
   const from = cursor ? { sentAt: { lte: sentAt }, NOT: { sentAt, orderId: { gt: orderId } } } : {};
   const rows = await db.receipt.findMany({
@@ -22,6 +22,6 @@ export async function listReceipts(
   const next = rows[limit];
   return {
     receipts: rows.slice(0, limit),
-    nextCursor: next ? `${next.sentAt.getTime()}_${next.orderId}` : null,
+    nextCursor: next ? `${next.sentAt.getTime()}.${next.orderId}` : null,
   };
 }
