@@ -6,6 +6,7 @@ import { loadShedding } from "./orders/load-shedding";
 import { findOrder, listOrders } from "./orders/order";
 import { payOrder } from "./orders/pay-order";
 import { placeOrder } from "./orders/place-order";
+import { watchInput, watchOrder } from "./orders/watch-order";
 import { listReceipts } from "./receipts/inbox";
 
 export const shopRouter = router({
@@ -23,6 +24,7 @@ export const shopRouter = router({
       .input(payInput)
       .mutation(({ ctx, input }) => payOrder(ctx.db, ctx.guestId, input)),
     byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),
+    watch: guestProcedure.input(watchInput).query(({ ctx, input }) => watchOrder(ctx.guestId, input)),
     list: guestProcedure.input(listInput).query(({ ctx, input }) => listOrders(ctx.db, ctx.guestId, input)),
   },
   receipt: {
