@@ -50,10 +50,13 @@ export async function untilItAnswers(url) {
   }
 }
 
-/** A new, empty database on the server at `url`. */
-export async function createDatabase(url) {
+/** A new, empty database on the server at `url`, with these settings as its defaults. */
+export async function createDatabase(url, settings = {}) {
   const name = `test_${randomUUID().replaceAll("-", "")}`;
   await query(url, `CREATE DATABASE ${name}`);
+  for (const [setting, value] of Object.entries(settings)) {
+    await query(url, `ALTER DATABASE ${name} SET ${setting} = '${value}'`);
+  }
   return new URL(name, url).href;
 }
 

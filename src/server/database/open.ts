@@ -16,6 +16,10 @@ export async function openDatabase(
   const embedded = url ? undefined : await (await import("./embedded")).startEmbedded(dataDir);
   // The embedded database takes any free port, so its address is known only here.
   pool.options.connectionString = url ?? embedded?.url;
+  // Prisma sends and reads times without their offset, so it is right only in UTC (prisma#28629).
+  // pgbouncer remembers this one setting for each client, and applies it to whichever connection it lends.
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, though its type says void
+  pool.options.onConnect = (client) => client.query("SET TIME ZONE 'UTC'");
 
   try {
     await migrate(pool);
