@@ -1,6 +1,7 @@
 import type { TRPCError } from "@trpc/server";
 import { ZodError } from "zod";
 import { errorMark, type ErrorMark } from "../idempotency/trpc";
+import { MAX_BATCH } from "./http/guard";
 import { describeError, log } from "./log";
 
 export interface PublicError {
@@ -16,6 +17,10 @@ export function publicError(error: TRPCError): PublicError {
     return {
       message: "Something went wrong on our side. It is safe to send the same request and key again.",
     };
+  }
+  // tRPC's own message leaves out the limit.
+  if (error.message === "Batch call exceeds maximum size") {
+    return { message: `${error.message}: send at most ${MAX_BATCH} calls at once.` };
   }
   const idempotency = errorMark(error);
   const mark = idempotency && { idempotency };

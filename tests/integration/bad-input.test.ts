@@ -145,7 +145,7 @@ describe("a batch", () => {
   });
 
   test("of more than ten calls is refused", async () => {
-    await expectTurnedAway(await batch(11), 400, "exceeds maximum size");
+    await expectTurnedAway(await batch(11), 400, "exceeds maximum size: send at most 10 calls");
   });
 
   test("of one keyed call runs once", async () => {

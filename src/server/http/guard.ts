@@ -5,11 +5,13 @@ import { env } from "../env";
 const MAX_BODY_BYTES = 64 * 1024;
 /** An order in a tRPC batch is five levels deep. */
 const MAX_NESTING = 16;
+/** The page asks for at most four things at once. */
+export const MAX_BATCH = 10;
 
 /** Checks where a POST comes from, and reads its JSON body within the limits. */
 export async function readPost(request: Request): Promise<{ text: string; json: unknown }> {
   refuseOtherOrigins(request.headers);
-  const body = parse(await readBytes(request).catch(blameUpload));
+  const body = parse(await readBytes(request));
   refuseDeepNesting(body.json);
   return body;
 }
@@ -41,30 +43,28 @@ function refuseOtherOrigins(headers: Headers): void {
   });
 }
 
-async function readBytes({ body, headers }: Request): Promise<Buffer> {
+/** The body, or 413 as soon as it is known to be over `maxBytes`. */
+export async function readBytes({ body, headers }: Request, maxBytes = MAX_BODY_BYTES): Promise<Buffer> {
   const refusePast = (size: number): void => {
-    if (size <= MAX_BODY_BYTES) return;
-    throw new TRPCError({
-      code: "PAYLOAD_TOO_LARGE",
-      message: `The body is over ${MAX_BODY_BYTES / 1024} KiB.`,
-    });
+    if (size <= maxBytes) return;
+    throw new TRPCError({ code: "PAYLOAD_TOO_LARGE", message: `The body is over ${maxBytes / 1024} KiB.` });
   };
   refusePast(Number(headers.get("Content-Length")));
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  // Cancelling would destroy the socket before the refusal is written to it.
-  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-    refusePast((size += chunk.length));
-    chunks.push(chunk);
+  try {
+    // Cancelling would destroy the socket before the refusal is written to it.
+    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+      refusePast((size += chunk.length));
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (error instanceof TRPCError) throw error;
+    // A client that hangs up halfway through its body is no fault of the server, so this is not a 500.
+    throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST", message: "The body was cut short." });
   }
   return Buffer.concat(chunks);
-}
-
-/** A client that hangs up halfway through its body is no fault of the server, and does not belong in its log. */
-function blameUpload(error: unknown): never {
-  if (error instanceof TRPCError) throw error;
-  throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST", message: "The body was cut short." });
 }
 
 function parse(bytes: Buffer): { text: string; json: unknown } {

@@ -40,9 +40,7 @@ export function jsonRoute(handlers: Handlers): Record<Method, RouteHandler> {
       const ctx = createContext({ req: request, resHeaders });
       return await handler({ ctx, request, body, params, query: new URL(request.url).searchParams });
     } catch (cause) {
-      const error = getTRPCErrorFromUnknown(cause);
-      logUnexpected(error);
-      return problem(getHTTPStatusCodeFromError(error), problemMembers(error));
+      return problemFor(cause);
     }
   }
 
@@ -55,6 +53,13 @@ export function jsonRoute(handlers: Handlers): Record<Method, RouteHandler> {
     return response;
   };
   return { GET: serve, POST: serve, PUT: serve, PATCH: serve, DELETE: serve };
+}
+
+/** What a client is told of anything that a route has thrown. */
+export function problemFor(cause: unknown): Response {
+  const error = getTRPCErrorFromUnknown(cause);
+  logUnexpected(error);
+  return problem(getHTTPStatusCodeFromError(error), problemMembers(error));
 }
 
 export function problem(status: number, members: object): Response {

@@ -3,11 +3,8 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import { logUnexpected } from "../errors";
 import { createContext } from "../trpc";
-import { readPost } from "./guard";
+import { MAX_BATCH, readPost } from "./guard";
 import { standardHeaders } from "./headers";
-
-/** The page asks for at most four things at once. */
-const MAX_BATCH = 10;
 
 /** tRPC's fetch adapter, with the limits that it lacks. */
 export async function serveTrpc(
