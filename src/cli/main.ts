@@ -21,13 +21,15 @@ Options:
   --help, --version
 
 Environment:
-  PUBLIC_URL         The address that browsers use, if a proxy is in front
-  DATABASE_URL       A PostgreSQL server. Unset: the embedded database
-  DATA_DIR           Where the embedded database lives. Default: .data
-  LAB                "off" removes every demo route
-  STRIPE_SECRET_KEY  A Stripe test key. Unset: the local simulator
-  STRIPE_API_URL     Another address for Stripe's API
-  SMTP_URL           A mail server for receipts. Unset: the inbox in the app`;
+  PUBLIC_URL             The address that browsers use, if a proxy is in front
+  DATABASE_URL           A PostgreSQL server. Unset: the embedded database
+  DATA_DIR               Where the embedded database lives. Default: .data
+  LAB                    "off" removes every demo route
+  STRIPE_SECRET_KEY      A Stripe test key. Unset: the local simulator
+  STRIPE_API_URL         Another address for Stripe's API
+  STRIPE_WEBHOOK_SECRET  The signing secret of POST /api/webhooks/stripe
+  PAYMENT_CONCURRENCY    Calls to the payment provider that one process makes at once. Default: 100
+  SMTP_URL               A mail server for receipts. Unset: the inbox in the app`;
 
 function readArguments() {
   try {

@@ -10,6 +10,9 @@ test("no setting is needed, and an empty one counts as unset", () => {
 
 test("spaces and letter case are forgiven", () => {
   expect(readEnv({ PORT: " 8080 ", LAB: "Off" })).toMatchObject({ PORT: 8080, LAB: false });
+  expect(readEnv({ PUBLIC_URL: " HTTPS://Shop.Example.com:443/ " }).PUBLIC_URL).toBe(
+    "https://shop.example.com",
+  );
 });
 
 test.each([
@@ -21,6 +24,8 @@ test.each([
   ["STRIPE_SECRET_KEY", "rk_live_secret", "must be a test key"],
   ["STRIPE_API_URL", "localhost:1", "must look like http://"],
   ["STRIPE_API_URL", "http://127.0.0.1:1/stripe", "must have no path"],
+  ["PUBLIC_URL", "shop.test", "must look like https://"],
+  ["PUBLIC_URL", "https://example.com/shop", "must have no path"],
   ["SMTP_URL", "user:secret@127.0.0.1", "must look like smtp://"],
 ])("%s=%s is refused by name, without its value", (name, value, rule) => {
   const read = () => readEnv({ [name]: value });
