@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
+import { PHASE_PRODUCTION_SERVER } from "next/constants.js";
 
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 
@@ -8,13 +9,14 @@ const ownAddresses = Object.values(networkInterfaces()).flatMap(
 );
 
 /** @type {import("next").NextConfig} */
-export default {
+const config = {
   // These load files of their own at run time, which a bundle would leave behind.
   serverExternalPackages: ["@electric-sql/pglite", "@electric-sql/pglite-socket", "pg-boss"],
   // The lab and the workshop can be deleted. The pages then leave out their links to them.
   env: { HAS_LAB: existsSync(new URL("src/app/(learn)", import.meta.url)) ? "true" : "" },
   // `next dev` would otherwise add files of its own to the repository.
   agentRules: false,
+  experimental: { agentUpgrade: false },
   poweredByHeader: false,
   devIndicators: false,
   // The app logs each keyed attempt itself, and a line for every poll would bury those.
@@ -24,3 +26,8 @@ export default {
   // `npm run check` runs tsc.
   typescript: { ignoreBuildErrors: true },
 };
+
+export default async function configure(phase) {
+  if (phase !== PHASE_PRODUCTION_SERVER) await import("./.config/generate.js");
+  return config;
+}

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import "../.config/generate.js";
 
 /** Tests that run the production app as real processes. */
 export default defineConfig({
