@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { env } from "../server/env";
 import { ROOT } from "../server/root";
 import { StartError } from "../server/start-error";
+import { started } from "../server/started";
 import { stopOnSignal } from "../server/stop";
 import { listen } from "./listen";
 
@@ -24,6 +25,7 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
     const { default: createNext } = await import("next");
     const next = createNext({ dev, dir: ROOT, hostname: env.HOST, port, httpServer: server });
     await next.prepare();
+    await started.promise;
     return next.getRequestHandler();
   });
 
