@@ -154,7 +154,7 @@ describe("options", () => {
     const guest = await guestOf(atFirst(throwing(error)), { onOutcome });
     for (const input of [1, 1, 1, 2]) await run(guest, "key", input);
 
-    const about = { path: "run", durationMs: expect.any(Number) };
+    const about = { path: "run", key: "key", scope: guest.id, durationMs: expect.any(Number) };
     expect(onOutcome.mock.calls.map(([event]) => event)).toEqual([
       { ...about, outcome: "failed", error },
       { ...about, outcome: "executed", rejected: false },

@@ -1,7 +1,8 @@
 // What the middleware costs the database, counted where statements leave for it.
+import pg from "pg";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { createDb } from "../../src/server/database/client";
-import { readOrRun, RECENT_KEYS } from "../../src/idempotency/core/recent";
+import { RECENT_KEYS, runInTurn } from "../../src/idempotency/core/duplicates";
 import { prismaStore } from "../../src/idempotency/prisma";
 import { startTestApp } from "../support/app";
 import { newGuest } from "../support/guest";
@@ -28,8 +29,11 @@ const recording = (target) =>
     },
   });
 const db = createDb(recording(app.database.pool));
-const newInstance = async (options) =>
-  guest.at(await serveResolver(app, placeSample, { store: prismaStore(db, options) }));
+/** On a client of its own, as in another process. */
+const newInstance = async () =>
+  guest.at(
+    await serveResolver(app, placeSample, { store: prismaStore(createDb(recording(app.database.pool))) }),
+  );
 
 /** The middleware's own statements come back as "INSERT key" and the like. */
 async function statementsOf(action) {
@@ -63,6 +67,12 @@ test("a replay is one SELECT in a process that has seen the key, and a short tra
   expect(await replayAt(other)).toEqual(["SELECT key"]);
 });
 
+test("a store for each request replays with one SELECT too", async () => {
+  const instance = guest.at(await serveResolver(app, placeSample, { store: () => prismaStore(db) }));
+  await run(instance, "key");
+  expect(await statementsOf(() => run(instance, "key"))).toEqual(["SELECT key"]);
+});
+
 test("having seen a key decides nothing: the row does", async () => {
   const [first, other] = [await newInstance(), await newInstance()];
   await run(first, "key");
@@ -78,7 +88,7 @@ test("having seen a key decides nothing: the row does", async () => {
 });
 
 test("a replay that gets no connection within connectMs is answered 503", async () => {
-  const stalled = { idempotencyKey: {}, $queryRaw: () => new Promise(() => {}) };
+  const stalled = createDb(Object.assign(new pg.Pool(), { query: () => new Promise(() => {}) }));
   const store = { ...prismaStore(db), find: prismaStore(stalled, { connectMs: 50 }).find };
   const instance = guest.at(await serveResolver(app, placeSample, { store }));
   await run(instance, "key");
@@ -89,8 +99,12 @@ test("a replay that gets no connection within connectMs is answered 503", async 
 });
 
 test("a process remembers only its latest keys", async () => {
-  const store = { transaction: async () => ({ kind: "executed", answer: "" }), find: vi.fn() };
-  const attempt = (key) => readOrRun(store, { scope: "guest", key: String(key) });
+  const transaction = Object.assign(async () => ({ kind: "executed", answer: "" }), {
+    database: {},
+    table: "",
+  });
+  const store = { transaction, find: vi.fn() };
+  const attempt = (key) => runInTurn(store, { scope: "guest", key: String(key) });
   for (let key = 0; key <= RECENT_KEYS; key++) await attempt(key);
 
   await attempt(1);

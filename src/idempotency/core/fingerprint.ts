@@ -62,7 +62,21 @@ function hasToJSON(value: object): value is { toJSON(): unknown } {
 }
 
 /** Counts the steps to the root, since Next gives some code an `Object.prototype` of its own. */
-function isPlain(value: object): value is Record<string, unknown> {
+export function isPlain(value: object): value is Record<string, unknown> {
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A form as data that can be fingerprinted: sorted by name, with each file as its name and a hash. */
+export function formEntries(form: FormData): Promise<unknown[]> {
+  const hashOf = async (file: File): Promise<string> =>
+    createHash("sha256")
+      .update(Buffer.from(await file.arrayBuffer()))
+      .digest("hex");
+  const sorted = [...form].sort(([a], [b]) => Number(a > b) - Number(a < b));
+  return Promise.all(
+    sorted.map(async ([name, value]) =>
+      typeof value === "string" ? [name, value] : [name, value.name, await hashOf(value)],
+    ),
+  );
 }

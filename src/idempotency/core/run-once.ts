@@ -1,5 +1,4 @@
 import type { RefusalReason } from "../protocol";
-import { withDeadline } from "./deadline";
 import type { Claim, Finished, Store } from "./store";
 
 export type Outcome =
@@ -18,22 +17,21 @@ export async function runOnce<Tx>(store: Store<Tx>, claim: Claim, work: Work<Tx>
       // Insert before looking: two attempts that both look first both find nothing.
       // A duplicate waits here, on the unique index, until the holder commits or rolls back.
       const row = await store.claim(tx, claim);
-      if (row.kind === "held") return { kind: "refused", reason: "in-progress" };
+      if (row.kind === "held") throw new RollBack();
       if (row.kind === "finished") return replay(row, claim);
 
-      const { answer, rejected } = await withinLimit(claim, work(tx));
+      const { answer, rejected } = await work(tx);
       if (rejected) throw new RollBack(answer);
       await store.save(tx, claim, answer);
       return { kind: "executed", answer };
     });
   } catch (error) {
+    if (!(error instanceof RollBack)) throw error;
+    const { rejection } = error;
+    if (rejection === undefined) return { kind: "refused", reason: "in-progress" };
     // The rollback undid the work and freed the key, so claim it again to store the "no" alone.
-    // If a twin gets there first, its answer is replayed instead: one key still has one answer.
-    if (error instanceof RollBack) {
-      return runOnce(store, claim, () => Promise.resolve({ answer: error.answer, rejected: false }));
-    }
-    if (store.isUnavailable(error)) return { kind: "refused", reason: "unavailable" };
-    throw error;
+    // If a duplicate gets there first, its answer is replayed instead: one key still has one answer.
+    return runOnce(store, claim, () => Promise.resolve({ answer: rejection, rejected: false }));
   }
 }
 
@@ -43,17 +41,8 @@ export function replay(stored: Finished, claim: Claim): Outcome {
   return { kind: "replayed", answer: stored.answer };
 }
 
-/** A resolver that never returns would otherwise keep its duplicates waiting for good. */
-function withinLimit<T>({ transactionMs }: Claim, working: Promise<T>): Promise<T> {
-  return withDeadline(transactionMs, async (deadline) => {
-    const result = await Promise.race([working, deadline]);
-    if (result === "late") throw new Error(`The resolver ran past transactionMs (${transactionMs} ms).`);
-    return result;
-  });
-}
-
 class RollBack extends Error {
-  constructor(readonly answer: string) {
-    super("Rolling back a rejected attempt");
+  constructor(readonly rejection?: string) {
+    super("Rolling back an attempt that was rejected, or that waited too long for its key");
   }
 }

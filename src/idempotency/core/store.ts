@@ -1,4 +1,6 @@
-/** One attempt's bid for a key. */
+export type IsolationLevel = "ReadCommitted" | "RepeatableRead" | "Serializable";
+
+/** The key that an attempt asks for, and its limits. */
 export interface Claim {
   /** Whose key it is. */
   scope: string;
@@ -11,6 +13,10 @@ export interface Claim {
   transactionMs: number;
   /** How long its answer is kept. */
   retentionMs: number;
+  /** Unset means the database's default. */
+  isolationLevel?: IsolationLevel;
+  /** The caller's own client, such as `ctx.db`. If it extends the store's, the work keeps the extension. */
+  client?: unknown;
 }
 
 /** The committed row of a key. */
@@ -41,4 +47,8 @@ export interface Store<Tx> {
   isUnavailable(error: unknown): boolean;
   /** Deletes expired keys, a batch at a time, and returns how many. Safe to run in every process at once. */
   purge(): Promise<number>;
+  /** Says that `transaction` applies `claim.isolationLevel`. Without it, asking for a level is an error. */
+  isolates?: boolean;
+  /** Makes the client's own Decimal, so that one in an answer is replayed as a Decimal. */
+  toDecimal?: (text: string) => unknown;
 }

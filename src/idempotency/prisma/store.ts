@@ -1,59 +1,65 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { withDeadline } from "../core/deadline";
-import type { Store } from "../core/store";
-import { isUnavailable, noFreeConnection } from "./errors";
-import { claimKey, findKey, purgeBatch, saveAnswer, type RawClient } from "./statements";
+import type { Claim } from "../core/store";
+import type { Driver, Row } from "../core/transaction";
+import type { Sender } from "../sql/statements";
+import { CONNECT_MS, sqlStore, type SqlStore, type StoreOptions } from "../sql/store";
+import { baseOf, clientFor, decimalOf, handleOf, poolSizeOf, preferred } from "./join";
+import type { Client, Handle, Query } from "./join";
 
-/** The part of a generated Prisma client that the store needs. */
-interface Client<Tx> extends RawClient {
+interface RawClient {
+  $queryRaw(sql: TemplateStringsArray, ...values: unknown[]): PromiseLike<unknown>;
+}
+
+/** The part of a generated Prisma client that the store's types need. */
+interface Generated<Tx> extends RawClient {
   $transaction<T>(work: (tx: Tx) => Promise<T>, options?: { maxWait?: number; timeout?: number }): Promise<T>;
   /** Missing? Add the `IdempotencyKey` model to schema.prisma, then run `prisma migrate dev` and `prisma generate`. */
   idempotencyKey: unknown;
 }
 
-/** Options of {@link prismaStore}. */
-export interface PrismaStoreOptions {
-  /** How long to wait for a free connection before answering 503. Default 5 s: a burst passes, an outage shows. */
-  connectMs?: number;
-}
+/** The longest that a timer can wait. `transactionMs` ends the work, since Prisma's timeout would cut a write in two. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
-/** Small enough that an attempt which reuses an expired key never waits long for the purge. */
-const PURGE_BATCH = 1000;
-/** Leaves the database to the orders between batches, and still clears thousands of keys a second. */
-const PURGE_PAUSE_MS = 100;
-/** Room for the claim, the save and the commit, so that the middleware's own limits are met first. */
-const SLACK_MS = 2000;
-
-/** Keeps keys in the `IdempotencyKey` model of a Prisma client on PostgreSQL. Make one for each client. */
+/** Keeps keys in the `IdempotencyKey` model of a Prisma client on PostgreSQL. */
 export function prismaStore<Tx extends RawClient>(
-  db: Client<Tx>,
-  { connectMs = 5000 }: PrismaStoreOptions = {},
-): Store<Tx> {
-  if (!db.idempotencyKey) {
+  db: Generated<Tx>,
+  options: StoreOptions = {},
+): SqlStore<Tx> {
+  const base = baseOf(db);
+  if (!db.idempotencyKey && !options.table) {
     throw new Error(
       "This Prisma client has no IdempotencyKey model. Add it to schema.prisma, then run `prisma migrate dev` and `prisma generate`.",
     );
   }
-  return {
-    transaction: ({ waitMs, transactionMs }, work) =>
-      db.$transaction(work, { maxWait: connectMs, timeout: Math.ceil(waitMs + transactionMs + SLACK_MS) }),
-    claim: claimKey,
-    save: saveAnswer,
-    // Outside a transaction there is no `maxWait`, and by default a pool waits for ever.
-    find: (claim) =>
-      withDeadline(connectMs, async (deadline) => {
-        const row = await Promise.race([findKey(db, claim), deadline]);
-        if (row === "late") throw noFreeConnection();
-        return row;
-      }),
-    isUnavailable,
-    async purge() {
-      for (let total = 0; ;) {
-        const deleted = await purgeBatch(db, PURGE_BATCH);
-        total += deleted;
-        if (deleted < PURGE_BATCH) return total;
-        await sleep(PURGE_PAUSE_MS);
-      }
+
+  /** On the base client, so that no extension rewrites or repeats the store's own statements. */
+  function senderOn(handle: Handle | undefined): Sender {
+    const start = async <T>(query: Query<T>): Promise<T> =>
+      handle ? query.requestTransaction(handle) : query;
+    return {
+      rows: (sql, values) => start(base.$queryRawUnsafe(sql, ...values)) as Promise<Row[]>,
+      count: (sql, values) => start(base.$executeRawUnsafe(sql, ...values)),
+    };
+  }
+
+  const driver: Driver<Handle> = {
+    database: base,
+    connections: poolSizeOf(base),
+    begin<T>({ isolationLevel }: Claim, body: (handle: Handle) => Promise<T>) {
+      const limits = { maxWait: options.connectMs ?? CONNECT_MS, timeout: NO_TIMEOUT_MS, isolationLevel };
+      return base.$transaction((tx) => body(handleOf(tx) as Handle), limits) as Promise<T>;
     },
+    send: (handle, sql, values = []) => senderOn(handle).rows(sql, values),
   };
+  const store = sqlStore<Handle, Client>(
+    {
+      driver,
+      clientFor: (open, { client }) => clientFor(preferred(db as unknown as Client, client as Client), open),
+      sqlOn: (tx) => senderOn(tx && handleOf(tx)),
+    },
+    options,
+  );
+  return {
+    ...store,
+    toDecimal: (text) => decimalOf(base, text),
+  } as SqlStore<Client> as unknown as SqlStore<Tx>;
 }

@@ -1,6 +1,12 @@
 import { TRPCError, type TRPC_ERROR_CODE_KEY } from "@trpc/server";
+import { getHTTPStatusCodeFromError } from "@trpc/server/http";
+import type { Answer } from "../core/answer";
+import { REFUSALS } from "../core/refusals";
 import type { ErrorMark, RefusalReason } from "../protocol";
-import type { IdempotencyContext } from "./context";
+
+/** Symbols that every copy of the library shares, since an app may hold two. */
+const MARK = Symbol.for("order-once.error-mark");
+const REJECTION = Symbol.for("order-once.rejection");
 
 /**
  * A final "no" with details for the caller, such as what is left in stock. The resolver's writes roll back,
@@ -10,71 +16,60 @@ export class Rejection extends TRPCError {
   /** Reaches the client as `error.data.idempotency.details`. */
   readonly details: unknown;
 
-  constructor({ code, message, details }: { code: TRPC_ERROR_CODE_KEY; message: string; details?: unknown }) {
-    super({ code, message });
-    this.details = details;
+  constructor(options: { code: TRPC_ERROR_CODE_KEY; message: string; details?: unknown; cause?: unknown }) {
+    super(options);
+    this.details = options.details;
+    Object.defineProperty(this, REJECTION, { value: true });
   }
 }
 
-const marks = new WeakMap<TRPCError, ErrorMark>();
-
 /** For your `errorFormatter`, as `data.idempotency`. It tells the client whether a submission is settled. */
 export function errorMark(error: TRPCError): ErrorMark | undefined {
-  return marks.get(error);
+  return (error as { [MARK]?: ErrorMark })[MARK];
 }
 
-export function marked(error: TRPCError, mark: ErrorMark): TRPCError {
-  marks.set(error, mark);
-  return error;
+function marked(error: TRPCError, mark: ErrorMark): TRPCError {
+  return Object.defineProperty(error, MARK, { value: mark, configurable: true });
 }
 
-const REFUSALS: Record<
-  RefusalReason,
-  { code: TRPC_ERROR_CODE_KEY; message: string; retryAfterSeconds?: number }
-> = {
-  "key-missing": {
-    code: "BAD_REQUEST",
-    message:
-      "Send an Idempotency-Key header: a new random value for each submission, and the same one when you retry it. " +
-      "In a tRPC client, put idempotencyLink first in the links and submit through useSubmission.",
-  },
-  "key-invalid": {
-    code: "BAD_REQUEST",
-    message:
-      "Send an Idempotency-Key of 1 to 255 printable ASCII characters, bare or in double quotes. A UUID will do.",
-  },
-  "key-reused": {
-    code: "UNPROCESSABLE_CONTENT",
-    message:
-      "This Idempotency-Key was used for another request. Send that request unchanged, or use a new key.",
-  },
-  "in-progress": {
-    code: "CONFLICT",
-    message: "The first attempt is still running. Send the same key again shortly.",
-    // The retry waits on the server too, so there is no need to keep the client away for longer.
-    retryAfterSeconds: 1,
-  },
-  "ambiguous-batch": {
-    code: "BAD_REQUEST",
-    message: "One Idempotency-Key cannot stand for a batch. Send this call alone, as idempotencyLink does.",
-  },
-  "unsupported-input": {
-    code: "BAD_REQUEST",
-    message:
-      "This input cannot be fingerprinted: it holds a file, a stream or a class instance, or is too large or too deeply nested. " +
-      "Send plain data. Upload a file first, and send its id.",
-  },
-  unavailable: {
-    code: "SERVICE_UNAVAILABLE",
-    message: "The database is unavailable. Send the same key again shortly.",
-    // About as long as PostgreSQL takes to restart.
-    retryAfterSeconds: 2,
-  },
-};
+/** These say "not now" rather than "no": sign in, try again, slow down, you hung up. */
+const NOT_FINAL = [401, 408, 429, 499];
+
+/** The answer to store for a resolver's error. If the error is not final, this throws it, and nothing is stored. */
+export function toRejection(error: TRPCError): Answer {
+  const { code, message } = error;
+  if (REJECTION in error)
+    return { ok: false, code, message, details: (error as unknown as Rejection).details };
+
+  // This is how tRPC wraps a validator's error. The key stays free, for the corrected input.
+  const refused = errorMark(error)?.kind === "refusal";
+  if (code === "BAD_REQUEST" && error.cause && !refused) throw marked(error, { kind: "invalid-input" });
+
+  // The refusal of a nested keyed call is about that call's key, so it is no answer for this one.
+  const status = getHTTPStatusCodeFromError(error);
+  if (refused || status >= 500 || NOT_FINAL.includes(status)) throw error;
+  return { ok: false, code, message };
+}
+
+export function fromRejection({ code, message, details }: Answer & { ok: false }, cause: unknown): TRPCError {
+  const error = new Rejection({ code: code as TRPC_ERROR_CODE_KEY, message, details, cause });
+  return marked(error, { kind: "rejection", details });
+}
+
+const CODES = {
+  400: "BAD_REQUEST",
+  409: "CONFLICT",
+  412: "PRECONDITION_FAILED",
+  422: "UNPROCESSABLE_CONTENT",
+  503: "SERVICE_UNAVAILABLE",
+} as const;
 
 /** The delay goes in the body as well as the header, which a streamed batch sends too early to carry it. */
-export function refusal(reason: RefusalReason, request: IdempotencyContext | undefined): TRPCError {
-  const { code, message, ...delay } = REFUSALS[reason];
-  if (delay.retryAfterSeconds) request?.setHeader?.("Retry-After", String(delay.retryAfterSeconds));
-  return marked(new TRPCError({ code, message }), { kind: "refusal", reason, ...delay });
+export function refusal(reason: RefusalReason, cause: unknown): TRPCError {
+  const { status, message, ...delay } = REFUSALS[reason];
+  return marked(new TRPCError({ code: CODES[status], message, cause }), {
+    kind: "refusal",
+    reason,
+    ...delay,
+  });
 }

@@ -1,16 +1,31 @@
-import type { TRPCMiddlewareFunction } from "@trpc/server";
-import superjson from "superjson";
-import { fingerprint } from "../core/fingerprint";
-import { parseKey } from "../core/key";
-import { runInTurn } from "../core/queue";
-import type { Outcome } from "../core/run-once";
-import { REPLAYED_HEADER, RETENTION_MS } from "../protocol";
-import { fromAnswer, toAnswer, type Result } from "./answer";
+import type { TRPCError, TRPCMiddlewareFunction } from "@trpc/server";
+import { attempt, readKeyHeader } from "../core/attempt";
+import { enclosing } from "../core/context";
+import { withDefaults, type HttpOptions } from "../core/options";
+import { describeRefusal } from "../core/refusals";
+import type { Store } from "../core/store";
+import { REPLAYED_HEADER } from "../protocol";
 import type { IdempotencyContext } from "./context";
-import { refusal } from "./errors";
-import type { IdempotentOptions, OutcomeEvent } from "./options";
+import { fromRejection, refusal, toRejection } from "./errors";
 
-type Returned<Tx> = Awaited<ReturnType<TRPCMiddlewareFunction<object, object, object, { db: Tx }, unknown>>>;
+/** Options of {@link idempotent}. */
+export interface IdempotentOptions<Ctx, Tx> extends HttpOptions<Ctx> {
+  /** Where keys are kept, or how to find that in the context. */
+  store: Store<Tx> | ((ctx: Ctx) => Store<Tx>);
+  /** Who is calling, as a stable id. Keys are private to it, so no caller is ever sent another's answer. */
+  scope: (ctx: Ctx) => string;
+}
+
+/** The resolver's `ctx.db`: the transaction, with the extensions of a Prisma client that was there before. */
+type DbOf<Ctx, Tx> = [Ctx, Tx] extends [
+  { db: infer Db extends { $extends: unknown } },
+  { $queryRaw: unknown },
+]
+  ? Omit<Db, "$connect" | "$disconnect" | "$on" | "$use"> & Tx
+  : Tx;
+
+type Returned<Db> = Awaited<ReturnType<TRPCMiddlewareFunction<object, object, object, { db: Db }, unknown>>>;
+type Result = { ok: true; data: unknown } | { ok: false; error: TRPCError };
 
 /** The part of a middleware's argument that this one uses. */
 interface Call<Ctx, Tx> {
@@ -33,73 +48,50 @@ interface Call<Ctx, Tx> {
  */
 export function idempotent<Ctx extends { idempotency: IdempotencyContext | undefined }, Tx>(
   options: IdempotentOptions<Ctx, Tx>,
-): (call: Call<Ctx, Tx>) => Promise<Returned<Tx>> {
-  const {
-    waitMs = 5000,
-    transactionMs = 15_000,
-    retentionMs = RETENTION_MS,
-    transformer = superjson,
-  } = options;
-  const limits = { waitMs, transactionMs, retentionMs };
-  for (const [name, ms] of Object.entries(limits)) {
-    if (!Number.isFinite(ms) || ms <= 0)
-      throw new Error(`idempotent: ${name} must be a positive number of ms.`);
-  }
+): (call: Call<Ctx, Tx>) => Promise<Returned<DbOf<Ctx, Tx>>> {
+  const settings = withDefaults(options);
 
-  async function attempt({ ctx, path, getRawInput, next }: Call<Ctx, Tx>): Promise<Outcome> {
-    const scope: unknown = options.scope?.(ctx);
-    if (typeof scope !== "string" || !scope) throw new Error(NO_SCOPE);
+  return async ({ ctx, path, getRawInput, next }) => {
     if (!ctx.idempotency) throw new Error(NO_CONTEXT);
-
-    const { key: header, calls = 1 } = ctx.idempotency;
-    if (calls > 1) return { kind: "refused", reason: "ambiguous-batch" };
-    if (!header) return { kind: "refused", reason: "key-missing" };
-    const key = parseKey(header);
-    if (!key) return { kind: "refused", reason: "key-invalid" };
-
-    // The raw input, since a validator's defaults can differ between two identical requests.
-    const asked = fingerprint(path, await getRawInput());
-    if (!asked) return { kind: "refused", reason: "unsupported-input" };
-
-    const store = typeof options.store === "function" ? options.store(ctx) : options.store;
-    return runInTurn(store, { scope, key, fingerprint: asked, ...limits }, async (tx) =>
-      toAnswer(await next({ ctx: { db: tx } }), transformer),
-    );
-  }
-
-  return async (call) => {
-    const { ctx, path } = call;
-    const startedAt = performance.now();
-    const about = (): { path: string; durationMs: number } => ({
+    const { key: header, cancel, calls = 1 } = ctx.idempotency;
+    const ambiguous = calls > 1 && (header || options.required !== false);
+    const call = {
+      source: ctx,
+      store: typeof options.store === "function" ? options.store(ctx) : options.store,
+      scope: options.scope?.(ctx),
+      key: ambiguous ? { refused: "ambiguous-batch" as const } : readKeyHeader(header),
       path,
-      durationMs: performance.now() - startedAt,
-    });
-    const report = (event: OutcomeEvent): void => {
-      // The work may have committed, so a faulty logger must not turn its answer into an error.
-      new Promise((resolve) => resolve(options.onOutcome?.(event, ctx))).catch(() => {});
+      // The raw input, since a validator's defaults can differ between two identical requests.
+      input: getRawInput,
+      cancel,
+      client: (ctx as { db?: unknown }).db,
     };
 
-    const outcome = await attempt(call).catch((error: unknown) => {
-      report({ ...about(), outcome: "failed", error });
-      throw error;
+    let cause: unknown;
+    const result = await attempt(settings, call, async (db) => {
+      // `next()` does not throw, it returns its error.
+      const returned = await next({ ctx: { db } });
+      if (returned.ok) return { ok: true, data: returned.data };
+      cause = returned.error.cause;
+      return toRejection(returned.error);
     });
 
-    if (outcome.kind === "refused") {
-      report({ ...about(), outcome: "refused", reason: outcome.reason });
-      throw refusal(outcome.reason, ctx.idempotency);
+    if (result.kind === "refused") {
+      const { headers } = describeRefusal(result.reason, options.docsUrl);
+      for (const [name, value] of Object.entries(headers)) ctx.idempotency.setHeader?.(name, value);
+      throw refusal(result.reason, result.cause);
     }
-
-    const result = fromAnswer(outcome.answer, transformer);
-    report({ ...about(), outcome: outcome.kind, rejected: !result.ok });
-    if (outcome.kind === "replayed") ctx.idempotency?.setHeader?.(REPLAYED_HEADER, "true");
+    const { answer, kind } = result;
+    // A nested call shares the outer call's response, and that one is no replay.
+    if (kind === "replayed" && !enclosing()) ctx.idempotency.setHeader?.(REPLAYED_HEADER, "true");
+    const returned: Result = answer.ok
+      ? answer
+      : { ok: false, error: fromRejection(answer, kind === "executed" ? cause : undefined) };
     // tRPC brands what `next()` returns and does not export the brand, but a replay never calls `next()`.
-    return { ...result, marker: "middlewareMarker" } as Returned<Tx>;
+    return { ...returned, marker: "middlewareMarker" } as Returned<DbOf<Ctx, Tx>>;
   };
 }
 
-const NO_SCOPE =
-  "idempotent: `scope` must return the caller's id, as in `scope: (ctx) => ctx.userId`. " +
-  "Add the middleware after the one that authenticates.";
 const NO_CONTEXT =
   "idempotent: ctx.idempotency is missing. Return `idempotency: idempotencyContext(opts)` from createContext, " +
   "or give a server-side caller `idempotency: { key }`.";

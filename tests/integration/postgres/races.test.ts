@@ -13,7 +13,7 @@ import {
   placeSample,
   rowsOf,
   run,
-  serveResolver,
+  serveResolver as serve,
 } from "../../support/instance";
 import { query } from "../../support/postgres";
 
@@ -22,6 +22,12 @@ afterAll(app.stop);
 
 let guest;
 beforeEach(async () => void (guest = await newGuest(app.url)));
+
+/** Duplicates on one client wait in memory. A store with a `transaction` of its own has a queue of its own. */
+function serveResolver(app, resolver, { store = prismaStore(app.db), ...options } = {}) {
+  const transaction = (...call) => store.transaction(...call);
+  return serve(app, resolver, { store: { ...store, transaction }, ...options });
+}
 
 const expectRows = async (orders, keys) => expect(await rowsOf(app, guest)).toEqual({ orders, keys });
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -71,24 +77,17 @@ test("a race to take over an expired key has one winner and no 500 (prisma#3242)
   await expectRows(2, 1);
 });
 
-test.each(["REPEATABLE READ", "SERIALIZABLE"])(
-  "under %s a duplicate that waited gets a 500, and its retry the replay",
-  async (level) => {
-    const usual = prismaStore(app.db);
-    async function claim(tx, ...rest) {
-      await tx.$executeRawUnsafe(`SET TRANSACTION ISOLATION LEVEL ${level}`);
-      return usual.claim(tx, ...rest);
-    }
-    const options = () => ({ store: { ...usual, claim }, waitMs: 50_000 });
-    const holder = await holdKey(options());
-    const other = guest.at(await serveResolver(app, placeSample, options()));
-    const duplicate = run(other, "key");
+test.each(["RepeatableRead", "Serializable"])(
+  "under %s a duplicate that waited gets the replay",
+  async (isolationLevel) => {
+    const options = { isolationLevel, waitMs: 50_000 };
+    const holder = await holdKey(options);
+    const duplicate = run(guest.at(await serveResolver(app, placeSample, options)), "key");
     await expect.poll(waitingForAKey).toBe(1);
     holder.commit();
 
     const { text } = await holder.answer;
-    expect(await duplicate).toMatchObject({ status: 500 });
-    expect(await run(other, "key")).toMatchObject({ status: 200, text, replayed: true });
+    expect(await duplicate).toMatchObject({ status: 200, text, replayed: true });
     await expectRows(1, 1);
   },
 );

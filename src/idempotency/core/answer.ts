@@ -1,0 +1,77 @@
+import type { Transformer } from "../protocol";
+import { isPlain } from "./fingerprint";
+
+/** What the `answer` column holds, once transformed. Rows outlive releases: add to this, never change it. */
+export type Answer =
+  { ok: true; data: unknown } | { ok: false; code: string; message: string; details?: unknown };
+
+export interface Codec {
+  transformer: Transformer;
+  toDecimal?: (text: string) => unknown;
+}
+
+/** Stands in for a value that superjson would lose or refuse. An answer that has any is marked `tagged`. */
+const TAG = "$once";
+const REFUSED_NAMES = ["constructor", "prototype", "__proto__", TAG];
+
+export function encode(answer: Answer, { transformer, toDecimal }: Codec): string {
+  let tagged = false;
+  const tag = (kind: string, value: unknown): object => ((tagged = true), { [TAG]: kind, value });
+  const copy = mapDeep(answer, (value, inner) => {
+    if (Buffer.isBuffer(value)) return tag("Buffer", value.toString("base64"));
+    if (toDecimal && isDecimal(value)) return tag("Decimal", value.toJSON());
+    if (isPlain(value) && REFUSED_NAMES.some((name) => Object.hasOwn(value, name))) {
+      return tag("fields", inner(Object.entries(value)));
+    }
+  }) as Answer;
+  return JSON.stringify(transformer.serialize(tagged ? { ...copy, tagged } : answer), refuseStreams);
+}
+
+export function decode(text: string, { transformer, toDecimal = String }: Codec): Answer {
+  const { tagged, ...answer } = transformer.deserialize(JSON.parse(text)) as Answer & { tagged?: true };
+  if (!tagged) return answer;
+  return mapDeep(answer, (object, inner) => {
+    const { [TAG]: kind, value } = object as { [TAG]?: string; value: string };
+    if (kind === "Buffer") return Buffer.from(value, "base64");
+    if (kind === "Decimal") return toDecimal(value);
+    if (kind === "fields") return Object.fromEntries(inner(value) as [string, unknown][]);
+  }) as Answer;
+}
+
+const isDecimal = (value: object): value is { toJSON(): string } =>
+  Object.prototype.toString.call(value) === "[object Decimal]";
+
+/** Copies nested data, cycles included. Where `replace` returns a value, that takes the object's place. */
+function mapDeep(
+  root: unknown,
+  replace: (value: object, inner: (value: unknown) => unknown) => unknown,
+): unknown {
+  const copies = new Map<object, unknown>();
+  function inner(value: unknown): unknown {
+    if (typeof value !== "object" || value === null) return value;
+    const known = copies.get(value) ?? replace(value, inner);
+    if (known !== undefined) return known;
+    if (value instanceof Map) return new Map(inner([...value]) as [unknown, unknown][]);
+    if (value instanceof Set) return new Set(inner([...value]) as unknown[]);
+    if (!Array.isArray(value) && !isPlain(value)) return value;
+
+    const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
+    copies.set(value, copy);
+    for (const [name, field] of Object.entries(value)) copy[name] = inner(field);
+    return copy;
+  }
+  return inner(root);
+}
+
+/** JSON would store each of these as `{}`, and a generator would do its work after the commit. */
+function refuseStreams(_name: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const lazy = Symbol.asyncIterator in value || ("next" in value && Symbol.iterator in value);
+  const pending = "then" in value && typeof value.then === "function";
+  if (lazy || pending || value instanceof Blob || value instanceof Response || value instanceof ArrayBuffer) {
+    throw new Error(
+      "Keyed work must return plain data: a stream, file, ArrayBuffer or promise cannot be replayed.",
+    );
+  }
+  return value;
+}

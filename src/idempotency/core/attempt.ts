@@ -1,0 +1,116 @@
+/** One attempt, from its key to its answer. `once` and the adapters only translate to and from this. */
+import { randomUUID } from "node:crypto";
+import { KEY_RULE, type RefusalReason } from "../protocol";
+import { decode, encode, type Answer } from "./answer";
+import { execute } from "./execute";
+import { fingerprint } from "./fingerprint";
+import { parseKey } from "./key";
+import type { OutcomeEvent, Settings } from "./options";
+import { REFUSALS } from "./refusals";
+import type { Store } from "./store";
+
+export interface Call<Source, Tx> {
+  /** Passed on to `onOutcome`. */
+  source: Source;
+  store: Store<Tx>;
+  scope: unknown;
+  /** From {@link readKey} or {@link readKeyHeader}. */
+  key: KeyResult;
+  /** What is called, and with what. A key is replayed only for the same two. */
+  path: string;
+  input: () => unknown;
+  cancel?: boolean;
+  client?: unknown;
+}
+
+type KeyResult = string | { refused: RefusalReason };
+
+export type Result =
+  | { kind: "executed" | "replayed"; answer: Answer }
+  | { kind: "refused"; reason: RefusalReason; cause?: unknown };
+
+export function readKey(key: unknown): KeyResult {
+  if (key === undefined || key === null) return { refused: "key-missing" };
+  return typeof key === "string" && KEY_RULE.test(key) ? key : { refused: "key-invalid" };
+}
+
+export function readKeyHeader(header: string | null | undefined): KeyResult {
+  return header ? (parseKey(header) ?? { refused: "key-invalid" }) : { refused: "key-missing" };
+}
+
+/** A final "no", so that an attempt which is still on its way cannot succeed after its caller has given up. */
+const CANCELLED: Answer = {
+  ok: false,
+  code: "PRECONDITION_FAILED",
+  message: REFUSALS.cancelled.message,
+  details: { reason: "cancelled" },
+};
+
+export async function attempt<Source, Tx>(
+  settings: Settings<Source>,
+  call: Call<Source, Tx>,
+  work: (tx: Tx) => Promise<Answer>,
+): Promise<Result> {
+  const startedAt = performance.now();
+  function report(what: object, result?: unknown): void {
+    const { onOutcome } = settings;
+    if (!onOutcome) return;
+    const { path, scope, key } = call;
+    const about = { path, scope, key: typeof key === "string" ? key : undefined };
+    const event = { ...about, durationMs: performance.now() - startedAt, ...what } as OutcomeEvent;
+    // The work may have committed, so a faulty logger must not turn its answer into an error.
+    new Promise((resolve) => resolve(onOutcome(event, call.source, result))).catch(() => {});
+  }
+
+  try {
+    const result = await answerTo(settings, call, work);
+    if (result.kind === "refused") report({ outcome: "refused", reason: result.reason });
+    else if (result.answer.ok) report({ outcome: result.kind, rejected: false }, result.answer.data);
+    else report({ outcome: result.kind, rejected: true });
+    return result;
+  } catch (error) {
+    report({ outcome: "failed", error });
+    throw error;
+  }
+}
+
+async function answerTo<Source, Tx>(
+  { waitMs, transactionMs, retentionMs, isolationLevel, transformer, required = true }: Settings<Source>,
+  { store, scope, key, path, input, cancel, client }: Call<Source, Tx>,
+  work: (tx: Tx) => Promise<Answer>,
+): Promise<Result> {
+  if (typeof scope !== "string" || !scope) {
+    throw new Error(
+      "`scope` must return the caller's id, as in `scope: (ctx) => ctx.userId`. Authenticate the caller first.",
+    );
+  }
+  if (isolationLevel && !store.isolates) {
+    throw new Error("This store does not apply isolationLevel. If it does, give it `isolates: true`.");
+  }
+
+  const keyed = typeof key === "string";
+  if (!keyed && (required || cancel || key.refused !== "key-missing")) {
+    return { kind: "refused", reason: key.refused };
+  }
+  const asked = keyed ? fingerprint(path, await input()) : "";
+  if (asked === undefined) return { kind: "refused", reason: "unsupported-input" };
+
+  const limits = { waitMs, transactionMs, retentionMs, isolationLevel };
+  const claim = { scope, key: keyed ? key : randomUUID(), fingerprint: asked, ...limits, client };
+  const codec = { transformer, toDecimal: store.toDecimal };
+  let readBack: Answer | undefined;
+
+  const outcome = await execute(store, claim, keyed, async (tx) => {
+    const answer = cancel ? CANCELLED : await work(tx);
+    const text = encode(answer, codec);
+    // Before the commit, or an answer that cannot be read would fail for as long as it is kept.
+    // The first attempt is answered from the stored text too, so a replay cannot differ from it.
+    readBack = decode(text, codec);
+    return { answer: text, rejected: !answer.ok && !cancel };
+  });
+  if (outcome.kind === "refused") return outcome;
+  return {
+    kind: outcome.kind,
+    answer: (outcome.kind === "executed" && readBack) || decode(outcome.answer, codec),
+  };
+}

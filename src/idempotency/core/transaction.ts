@@ -1,0 +1,189 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { enclosing, runIn } from "./context";
+import { withinLimit } from "./deadline";
+import { blameDatabase, isAborted, isConflict, unseenFailure } from "./errors";
+import type { Claim } from "./store";
+
+export type Row = Record<string, unknown>;
+
+/** What a store supplies for its database client. `Native` is that client's handle on an open transaction. */
+export interface Driver<Native = unknown> {
+  /** The client or the pool. Keyed work that is nested on the same one shares a transaction. */
+  database: object;
+  /** The size of its pool, if known. */
+  connections?: number;
+  /** Commits if `body` returns, and rolls back if it throws. */
+  begin<T>(claim: Claim, body: (native: Native) => Promise<T>): Promise<T>;
+  /** Sends SQL with no checks. A store that a user wrote has no way to, and so has no savepoints. */
+  send?(native: Native, sql: string, values?: unknown[]): Promise<Row[]>;
+}
+
+const ENDS_TRANSACTION =
+  /^\s*(BEGIN|START\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?!.*\sTO\s))\b|;\s*COMMIT\s*;?\s*$/is;
+
+const ignore = (): void => {};
+const refuse = (why: string): Promise<never> => Promise.reject(new Error(why));
+const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
+const COMMITTED =
+  "This query came after its transaction had committed. Await it, or move it to `afterCommit`.";
+
+/**
+ * The transaction of keyed work, or a savepoint in it. Every statement of the work passes through here,
+ * so that none is under way when it ends, none is sent afterwards, and none fails unnoticed.
+ */
+export class Transaction<Native = unknown> {
+  readonly root: Transaction<Native>;
+  readonly callbacks: (() => unknown)[] = [];
+  /** Resolves once it is known whether the writes were kept. */
+  readonly ended: Promise<void>;
+  /** Called with the text of each raw statement, before that is sent. */
+  beforeSql?: (sql: string) => Promise<void>;
+
+  private state: "open" | "ending" | "kept" | "undone" = "open";
+  private markEnded = ignore;
+  private returned = false;
+  /** All that the work has started. Statements and savepoints are `turns` too, and `sent` is at the database. */
+  private readonly pending = new Set<Promise<unknown>>();
+  private readonly turns = new Set<Promise<unknown>>();
+  private readonly sent: Set<Promise<unknown>>;
+  private lastSavepoint?: Promise<unknown>;
+  /** A failure that may have been harmless, one that was not, and one that calls for a fresh start. */
+  private failure?: unknown;
+  private fatal?: unknown;
+  private conflict?: unknown;
+
+  constructor(
+    readonly driver: Driver<Native>,
+    readonly native: Native,
+    readonly claim: Claim,
+    readonly parent?: Transaction<Native>,
+  ) {
+    this.root = parent?.root ?? this;
+    this.sent = parent?.sent ?? new Set();
+    this.ended = new Promise((resolve) => (this.markEnded = resolve));
+  }
+
+  get undone(): boolean {
+    return this.state === "undone" || (this.parent?.undone ?? false);
+  }
+
+  get committed(): boolean {
+    return this.state === "kept" && (this.parent?.committed ?? true);
+  }
+
+  /** Runs `body`, and returns or throws only when it is safe to send the commit or the rollback. */
+  async run<T>(body: (transaction: this) => Promise<T>): Promise<T> {
+    try {
+      const result = await runIn(this, () => body(this));
+      // Checked again after each wait, so that nothing can start between the last check and the end.
+      while (this.pending.size > 0 || (this.failure ?? this.fatal ?? this.root.conflict)) {
+        await withinLimit(this.claim.transactionMs, this.drain());
+      }
+      this.state = "ending";
+      return result;
+    } catch (error) {
+      // Read before the wait: a statement that fails during it is not why the work failed.
+      const cause = isAborted(error) && this.failure ? unseenFailure(this.failure) : error;
+      this.end("undone");
+      // The rest of a nested write would run after the rollback, and commit by itself (prisma#29762).
+      await Promise.allSettled(this.sent);
+      throw this.root.conflict ?? cause;
+    }
+  }
+
+  end(state: "kept" | "undone"): void {
+    this.state = state;
+    this.markEnded();
+  }
+
+  /** Waits for what the work started and did not await. Throws if the transaction can no longer commit whole. */
+  async drain(): Promise<void> {
+    this.returned = true;
+    while (this.pending.size > 0) {
+      await Promise.allSettled(this.pending);
+      // Lets a helper that nobody awaited send its next statement.
+      await nextTurn();
+    }
+    const { failure, fatal = this.root.conflict } = this;
+    if (fatal) throw unseenFailure(fatal);
+    if (!failure) return;
+    // "No such row" leaves a transaction usable, and a unique violation does not. Only the database knows,
+    // and it would turn the COMMIT into a ROLLBACK without an error.
+    await this.send("SELECT 1").catch(() => Promise.reject(unseenFailure(failure)));
+    if (this.failure === failure) this.failure = undefined;
+  }
+
+  /** Rules out a commit, even if the work catches `error`. */
+  spoil(error: unknown): void {
+    this.fatal ??= error;
+  }
+
+  /** Calls `inside` with the open transaction that a query belongs in, or `afterwards` if all has committed. */
+  enter<T>(
+    inside: (open: Transaction<Native>) => Promise<T>,
+    afterwards: () => Promise<T> = () => refuse(COMMITTED),
+  ): Promise<T> {
+    if (this.undone) return refuse(ROLLED_BACK);
+    if (this.state === "open") return inside(this);
+    if (this.state === "ending") return this.ended.then(() => this.enter(inside, afterwards));
+    return this.parent ? this.parent.enter(inside, afterwards) : afterwards();
+  }
+
+  /** As `enter`, for a query on this transaction's own client. That may be in use inside one of its savepoints. */
+  enterByClient<T>(inside: (open: Transaction<Native>) => Promise<T>): Promise<T> {
+    const found = enclosing<Transaction<Native>>(({ root }) => root === this.root);
+    if (found?.left) return refuse("Inside `outside`, use the client that you import, not the transaction.");
+    return (found?.transaction.isWithin(this) ? found.transaction : this).enter(inside);
+  }
+
+  /** Keeps the transaction open until `operation` ends. If it fails after the work has returned, nobody saw. */
+  track<T>(operation: Promise<T>): Promise<T> {
+    operation.catch((error: unknown) => this.returned && this.spoil(error));
+    return holdIn(this.pending, operation);
+  }
+
+  /** One query of the work. It waits for an open savepoint, whose rollback would otherwise undo it too. */
+  statement<T>(query: () => Promise<T>, sql = ""): Promise<T> {
+    if (ENDS_TRANSACTION.test(sql)) {
+      return refuse(
+        "Keyed work is in a transaction already, and must not begin or end one. Use a savepoint.",
+      );
+    }
+    const send = (): Promise<T> => this.dispatch(query);
+    const start = (): Promise<T> => this.beforeSql?.(sql).then(send) ?? send();
+    return this.track(holdIn(this.turns, this.lastSavepoint?.then(start) ?? start()));
+  }
+
+  /** Runs a savepoint with the connection to itself: after all that came before, and before all that follows. */
+  alone<T>(savepoint: () => Promise<T>): Promise<T> {
+    const done = Promise.allSettled(this.turns).then(savepoint);
+    this.lastSavepoint = done.catch(ignore);
+    return holdIn(this.pending, holdIn(this.turns, done));
+  }
+
+  /** The library's own SQL, sent at once. */
+  send(sql: string, values?: unknown[]): Promise<Row[]> {
+    return this.dispatch(async () => (await this.driver.send?.(this.native, sql, values)) ?? []);
+  }
+
+  private dispatch<T>(query: () => Promise<T>): Promise<T> {
+    if (this.undone) return refuse(ROLLED_BACK);
+    const answered = query().catch((error: unknown) => {
+      if (isConflict(error)) this.root.conflict ??= error;
+      if (!isAborted(error)) this.failure = error;
+      return blameDatabase(error);
+    });
+    return holdIn(this.sent, answered);
+  }
+
+  private isWithin(other: Transaction<Native>): boolean {
+    return this === other || (this.parent?.isWithin(other) ?? false);
+  }
+}
+
+function holdIn<T>(set: Set<Promise<unknown>>, promise: Promise<T>): Promise<T> {
+  const remove = (): boolean => set.delete(promise);
+  set.add(promise);
+  promise.then(remove, remove);
+  return promise;
+}

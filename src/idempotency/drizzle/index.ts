@@ -1,0 +1,4 @@
+export { outside } from "../core/context";
+export type { Store } from "../core/store";
+export type { SqlStore, StoreOptions } from "../sql/store";
+export { ambient, drizzleStore } from "./store";

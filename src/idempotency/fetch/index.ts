@@ -1,0 +1,1 @@
+export { idempotentHandler, type HandlerOptions } from "./handler";

@@ -1,0 +1,40 @@
+import { formEntries } from "../core/fingerprint";
+
+/** The body's bytes, or `undefined` past the limit. It reads a clone, so the handler can read the request too. */
+export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer> | undefined> {
+  if (Number(request.headers.get("Content-Length")) > maxBytes) return undefined;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would wait for the other half of the clone.
+  for await (const chunk of request.clone().body?.values({ preventCancel: true }) ?? []) {
+    if ((size += chunk.length) > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** What a retry must repeat: the query in any order, and JSON or a form with its fields in any order. */
+export async function comparable({ url, headers }: Request, body: Buffer<ArrayBuffer>): Promise<unknown> {
+  const query = new URL(url).searchParams;
+  query.sort();
+  try {
+    // A browser picks another boundary each time it sends a form.
+    if (/^multipart\/form-data/i.test(headers.get("Content-Type") ?? "")) {
+      return { query: [...query], form: await formEntries(await new Response(body, { headers }).formData()) };
+    }
+    return {
+      query: [...query],
+      json: JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body)) as unknown,
+    };
+  } catch {
+    return { query: [...query], bytes: body };
+  }
+}
+
+/** A body can be read once, and the handler runs again after a conflict. Keeps the class, such as NextRequest. */
+export function unread<R extends Request>(request: R, body: Buffer<ArrayBuffer>): R {
+  if (!request.bodyUsed) return request;
+  const { url, method, headers, signal } = request;
+  const copy = Reflect.construct(request.constructor, [url, { method, headers, signal, body }]) as R;
+  return Object.assign(copy, Object.fromEntries(Object.entries(request)));
+}

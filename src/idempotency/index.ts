@@ -1,0 +1,7 @@
+export { outside } from "./core/context";
+export { once, type OnceOptions } from "./core/once";
+export type { OutcomeEvent } from "./core/options";
+export { afterCommit, derivedKey } from "./core/outside-work";
+export { IdempotencyError, REFUSALS } from "./core/refusals";
+export type { Claim, IsolationLevel, Store } from "./core/store";
+export type { RefusalReason } from "./protocol";

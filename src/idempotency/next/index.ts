@@ -1,0 +1,2 @@
+export { idempotentAction, type Action, type ActionOptions } from "./action";
+export { IdempotencyKeyField } from "./field";
