@@ -14,6 +14,9 @@ export default defineConfig({
         test: {
           name: "integration",
           setupFiles,
+          globalSetup: "tests/support/template.ts",
+          // V8 would spend longer optimising the embedded database's WebAssembly than a test file spends running it.
+          execArgv: ["--liftoff-only"],
           include: ["tests/{integration,library}/*.test.ts", ...onServer],
           testTimeout: 60_000,
           hookTimeout: 120_000,
@@ -21,7 +24,7 @@ export default defineConfig({
         },
       },
     ],
-    // Each embedded database takes up to 900 MB.
-    maxWorkers: 2,
+    // Tests often wait for a job or a timeout, so this is more than two cores' worth. Each takes about 500 MB.
+    maxWorkers: 3,
   },
 });

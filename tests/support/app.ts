@@ -9,13 +9,14 @@ import { queues } from "../../src/shop/queues";
 import { startShop } from "../../src/shop/start";
 import { createDatabase } from "./postgres";
 import { serveRoutes } from "./routes";
+import { copyTemplate } from "./template";
 
 const emptyDatabase = () => process.env.TEST_DATABASE_URL && createDatabase(process.env.TEST_DATABASE_URL);
 
-/** An empty database: on the server at TEST_DATABASE_URL, or else embedded, in memory. */
+/** An empty database: on the server at TEST_DATABASE_URL, or else embedded. */
 export async function openTestDatabase() {
   const url = await emptyDatabase();
-  return { ...(await openDatabase({ url })), url };
+  return { ...(await openDatabase({ url, dataDir: copyTemplate() })), url };
 }
 
 /** The whole app but its pages, over real HTTP. Start one for a file, and give each test a guest of its own. */
@@ -26,7 +27,7 @@ export async function startTestApp(settings = {}) {
   );
   const logs = [];
   logTo((event, fields) => logs.push({ event, ...fields }));
-  await startShop({});
+  await startShop({ dataDir: copyTemplate() });
   const server = await serveOnLoopback(serveRoutes);
   return {
     url: server.url,
