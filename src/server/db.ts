@@ -1,5 +1,5 @@
 import type { Pool } from "pg";
-import { prismaStore, type Store } from "../idempotency/prisma";
+import { ambient, prismaStore, type Store } from "../idempotency/prisma";
 import { createDb } from "./database/client";
 import { createPool } from "./database/pool";
 import { env } from "./env";
@@ -8,7 +8,8 @@ import { shared } from "./shared";
 
 export const pool: Pool = shared("pool", () => createPool(env.DATABASE_URL));
 
-export const db: PrismaClient = shared("db", () => createDb(pool));
+/** `ambient` makes any query of keyed work join its transaction, even one that goes through this import. */
+export const db: PrismaClient = shared("db", () => ambient(createDb(pool)));
 
 /** The idempotency keys, in the same database as the orders. */
 export const keys: Store<Db> = shared("keys", () =>

@@ -1,5 +1,10 @@
 import { initTRPC, TRPCError } from "@trpc/server";
-import { idempotencyContext, idempotent, type IdempotencyContext } from "../idempotency/trpc";
+import {
+  idempotencyContext,
+  idempotent,
+  type IdempotencyContext,
+  type OutcomeEvent,
+} from "../idempotency/trpc";
 import { db, keys } from "./db";
 import { publicError } from "./errors";
 import { guestOf } from "./guest";
@@ -57,8 +62,19 @@ export const idempotentProcedure = guestProcedure.use(
   idempotent({
     store: keys,
     scope: (ctx) => ctx.guestId,
-    // An error's text may quote the input, so it stays out of this line.
-    onOutcome: (event) =>
-      log("attempt", { ...event, durationMs: Math.round(event.durationMs), error: undefined }),
+    docsUrl: "/refusals",
+    onOutcome: (event, _ctx, order) => logAttempt(event, order),
   }),
 );
+
+/** The scope names the guest, and an error's text may quote the input, so both stay out of the log. */
+function logAttempt(event: OutcomeEvent, order: unknown): void {
+  const orderId = (order as { id?: string } | undefined)?.id;
+  log("attempt", {
+    ...event,
+    durationMs: Math.round(event.durationMs),
+    orderId,
+    scope: undefined,
+    error: undefined,
+  });
+}

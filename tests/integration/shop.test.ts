@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { db } from "../../src/server/db";
 import { loadGuestSecret } from "../../src/server/guest";
 import { startTestApp } from "../support/app";
 import { newGuest, sampleOrder } from "../support/guest";
@@ -68,26 +69,40 @@ test("no stack, SQL or input of a failed query reaches a client", async () => {
   });
 });
 
-test("the log has a line for each attempt, and no personal data, key or token", async () => {
+test("the log has a line for each attempt, with its key and order, and no personal data or token", async () => {
   const guest = await newGuest(app.url);
   const key = crypto.randomUUID();
   const start = app.logs.length;
   await guest.at(await serveInstance(app, { beforeCommit: faultyQuery })).order(key);
   await guest.order(key, sampleOrder({ items: [] }));
-  await guest.order(key);
+  const { id: orderId } = (await guest.order(key)).body;
   await guest.order(key);
   await guest.order(key, sampleOrder({ expectedTotalCents: 1 }));
 
   const lines = app.logs.slice(start);
   expect(lines.filter(({ event }) => event === "attempt")).toMatchObject([
-    { path: "order.create", outcome: "failed", durationMs: expect.any(Number) },
+    { path: "order.create", outcome: "failed", key, durationMs: expect.any(Number) },
     { outcome: "failed" },
-    { outcome: "executed" },
-    { outcome: "replayed" },
+    { outcome: "executed", key, orderId },
+    { outcome: "replayed", key, orderId },
     { outcome: "refused", reason: "key-reused" },
   ]);
   expect(lines.filter(({ event }) => event === "server-error")).toHaveLength(1);
-  for (const secret of [key, guest.id, ...Object.values(sampleOrder().customer)]) {
+  for (const secret of [guest.id, ...Object.values(sampleOrder().customer)]) {
     expect(JSON.stringify(lines)).not.toContain(secret);
   }
+});
+
+test("a write through the imported client rolls back with the order", async () => {
+  const guest = await newGuest(app.url);
+  const where = { name: guest.id };
+  async function beforeCommit() {
+    await db.secret.create({ data: { ...where, value: "" } });
+    expect(await db.secret.count({ where })).toBe(1);
+    throw new Error("Out of ink");
+  }
+
+  expect((await guest.at(await serveInstance(app, { beforeCommit })).order()).status).toBe(500);
+  expect(app.logs.at(-1)).toMatchObject({ error: "Error: Out of ink" });
+  expect(await db.secret.count({ where })).toBe(0);
 });
