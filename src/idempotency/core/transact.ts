@@ -1,5 +1,6 @@
 /** Opens a transaction for keyed work, or a savepoint if there is one already. */
 import { transactionOn } from "./context";
+import { blameDatabase } from "./errors";
 import type { Claim, Store } from "./store";
 import { Transaction, type Driver } from "./transaction";
 
@@ -42,8 +43,10 @@ async function begin<Native, T>(driver: Driver<Native>, claim: Claim, body: Body
     transaction?.end("kept");
     return result;
   } catch (error) {
+    // The work's own errors have marked the transaction already, so this one is from the begin or the commit.
+    if (transaction?.undone) throw error;
     transaction?.end("undone");
-    throw error;
+    return blameDatabase(error);
   }
 }
 
@@ -54,7 +57,7 @@ export function savepoint<Native, T>(
   body: Body<Native, T>,
   claim = outer.claim,
 ): Promise<T> {
-  return outer.alone(async () => {
+  return outer.inTurn(async () => {
     await requireIsolation(outer, isolationLevel);
     const name = `order_once_${depthOf(outer)}`;
     await outer.send(`SAVEPOINT ${name}`);
@@ -104,18 +107,15 @@ const VISIBILITY_SETTING = /(?:set_config\(\s*'|SET\s+LOCAL\s+"?)(\w+\.[\w.]+|ro
  * Returns a function that puts back what the savepoint has changed.
  */
 function watchSettings<Native>(inner: Transaction<Native>): () => Promise<void> {
-  const before = new Map<string, Promise<unknown>>();
-  const read = async (name: string): Promise<unknown> =>
-    (await inner.send("SELECT current_setting($1, true) AS value", [name]))[0]?.value;
-
+  const before = new Map<string, unknown>();
   inner.beforeSql = async (sql) => {
-    for (const [, name = ""] of sql.matchAll(VISIBILITY_SETTING))
-      before.set(name, before.get(name) ?? read(name));
-    // Every statement waits, so that they are still sent in the order they were made.
-    await Promise.all(before.values());
+    for (const [, name = ""] of sql.matchAll(VISIBILITY_SETTING)) {
+      if (before.has(name)) continue;
+      const [row] = await inner.send("SELECT current_setting($1, true) AS value", [name]);
+      before.set(name, row?.value);
+    }
   };
   return async () => {
-    for (const [name, value] of before)
-      await inner.send("SELECT set_config($1, $2, true)", [name, await value]);
+    for (const setting of before) await inner.send("SELECT set_config($1, $2, true)", setting);
   };
 }

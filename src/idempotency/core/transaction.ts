@@ -42,11 +42,11 @@ export class Transaction<Native = unknown> {
   private state: "open" | "ending" | "kept" | "undone" = "open";
   private markEnded = ignore;
   private returned = false;
-  /** All that the work has started. Statements and savepoints are `turns` too, and `sent` is at the database. */
+  /** All that the work has started and not finished. */
   private readonly pending = new Set<Promise<unknown>>();
-  private readonly turns = new Set<Promise<unknown>>();
-  private readonly sent: Set<Promise<unknown>>;
-  private lastSavepoint?: Promise<unknown>;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  /** What is at the database now. Only the root's is used. */
+  private inFlight: Promise<unknown> = Promise.resolve();
   /** A failure that may have been harmless, one that was not, and one that calls for a fresh start. */
   private failure?: unknown;
   private fatal?: unknown;
@@ -59,7 +59,6 @@ export class Transaction<Native = unknown> {
     readonly parent?: Transaction<Native>,
   ) {
     this.root = parent?.root ?? this;
-    this.sent = parent?.sent ?? new Set();
     this.ended = new Promise((resolve) => (this.markEnded = resolve));
   }
 
@@ -86,7 +85,7 @@ export class Transaction<Native = unknown> {
       const cause = isAborted(error) && this.failure ? unseenFailure(this.failure) : error;
       this.end("undone");
       // The rest of a nested write would run after the rollback, and commit by itself (prisma#29762).
-      await Promise.allSettled(this.sent);
+      await this.root.inFlight;
       throw this.root.conflict ?? cause;
     }
   }
@@ -139,10 +138,10 @@ export class Transaction<Native = unknown> {
   /** Keeps the transaction open until `operation` ends. If it fails after the work has returned, nobody saw. */
   track<T>(operation: Promise<T>): Promise<T> {
     operation.catch((error: unknown) => this.returned && this.spoil(error));
-    return holdIn(this.pending, operation);
+    return this.hold(operation);
   }
 
-  /** One query of the work. It waits for an open savepoint, whose rollback would otherwise undo it too. */
+  /** One query of the work. */
   statement<T>(query: () => Promise<T>, sql = ""): Promise<T> {
     if (ENDS_TRANSACTION.test(sql)) {
       return refuse(
@@ -150,15 +149,14 @@ export class Transaction<Native = unknown> {
       );
     }
     const send = (): Promise<T> => this.dispatch(query);
-    const start = (): Promise<T> => this.beforeSql?.(sql).then(send) ?? send();
-    return this.track(holdIn(this.turns, this.lastSavepoint?.then(start) ?? start()));
+    return this.track(this.inTurn(() => this.beforeSql?.(sql).then(send) ?? send()));
   }
 
-  /** Runs a savepoint with the connection to itself: after all that came before, and before all that follows. */
-  alone<T>(savepoint: () => Promise<T>): Promise<T> {
-    const done = Promise.allSettled(this.turns).then(savepoint);
-    this.lastSavepoint = done.catch(ignore);
-    return holdIn(this.pending, holdIn(this.turns, done));
+  /** Statements and savepoints run one at a time, or a savepoint's rollback would undo a parallel branch too. */
+  inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const done = this.lastTurn.then(step);
+    this.lastTurn = done.catch(ignore);
+    return this.hold(done);
   }
 
   /** The library's own SQL, sent at once. */
@@ -173,17 +171,18 @@ export class Transaction<Native = unknown> {
       if (!isAborted(error)) this.failure = error;
       return blameDatabase(error);
     });
-    return holdIn(this.sent, answered);
+    this.root.inFlight = answered.catch(ignore);
+    return answered;
+  }
+
+  private hold<T>(promise: Promise<T>): Promise<T> {
+    const release = (): boolean => this.pending.delete(promise);
+    this.pending.add(promise);
+    promise.then(release, release);
+    return promise;
   }
 
   private isWithin(other: Transaction<Native>): boolean {
     return this === other || (this.parent?.isWithin(other) ?? false);
   }
-}
-
-function holdIn<T>(set: Set<Promise<unknown>>, promise: Promise<T>): Promise<T> {
-  const remove = (): boolean => set.delete(promise);
-  set.add(promise);
-  promise.then(remove, remove);
-  return promise;
 }

@@ -1,6 +1,5 @@
 /** Transactions on a pool of plain connections: node-postgres or postgres.js. */
 import { withinConnectMs } from "../core/deadline";
-import { blameDatabase } from "../core/errors";
 import type { Driver, Row } from "../core/transaction";
 import type { Sender } from "./statements";
 
@@ -38,17 +37,16 @@ export function poolDriver<Connection>(
       const connection = await withinConnectMs(connectMs, connecting).catch((error: unknown) => {
         // A connection that comes too late must still go back.
         connecting.then((late) => release(late, false)).catch(() => {});
-        return blameDatabase(error);
+        throw error;
       });
-      const control = (sql: string): Promise<Result> => send(connection, sql).catch(blameDatabase);
       let broken = false;
       try {
-        await control(isolationLevel ? BEGIN[isolationLevel] : "BEGIN");
+        await send(connection, isolationLevel ? BEGIN[isolationLevel] : "BEGIN");
         const result = await body(connection);
-        if ((await control("COMMIT")).command === "COMMIT") return result;
+        if ((await send(connection, "COMMIT")).command === "COMMIT") return result;
         throw new Error("Nothing was stored: a statement had failed, so PostgreSQL refused the commit.");
       } catch (error) {
-        await control("ROLLBACK").catch(() => (broken = true));
+        await send(connection, "ROLLBACK").catch(() => (broken = true));
         throw error;
       } finally {
         release(connection, broken);

@@ -1,0 +1,239 @@
+// What each adapter translates. The contract suite holds what they share, on every store.
+import { randomUUID } from "node:crypto";
+import { redirect } from "next/navigation";
+import { NextRequest } from "next/server";
+import pg from "pg";
+import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { idempotentHandler } from "../../src/idempotency/fetch";
+import { IdempotencyError, once, outside } from "../../src/idempotency/index";
+import { idempotentAction } from "../../src/idempotency/next";
+import { ambient, pgStore } from "../../src/idempotency/pg";
+import { assertOnce } from "../../src/idempotency/testing";
+import { openDatabase } from "../../src/server/database/open";
+import { createDatabase } from "../support/postgres";
+
+const server = process.env.TEST_DATABASE_URL;
+const { pool, stop } = await openDatabase({ url: server && (await createDatabase(server)) });
+afterAll(stop);
+await pool.query("CREATE TABLE note (owner text)");
+const store = pgStore(ambient(pool));
+
+let me;
+beforeEach(() => void (me = randomUUID()));
+
+const scope = () => me;
+const write = (db) => db.query("INSERT INTO note VALUES ($1)", [me]);
+const count = async () => (await pool.query("SELECT FROM note WHERE owner = $1", [me])).rowCount;
+
+function formOf(fields) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) form.append(name, value);
+  return form;
+}
+
+describe("once", () => {
+  test("compares input only if it is given, and reports each attempt with its key and result", async () => {
+    const onOutcome = vi.fn();
+    const run = (key, input) =>
+      once({ store, scope: me, key, input, onOutcome }, (db) => write(db).then(() => key));
+    expect(await run("a")).toEqual({ value: "a", replayed: false });
+    expect(await run("a")).toEqual({ value: "a", replayed: true });
+    await run("b", { seat: 1 });
+    const refusal = await run("b", { seat: 2 }).catch((error) => error);
+
+    expect(refusal).toBeInstanceOf(IdempotencyError);
+    expect(refusal).toMatchObject({ reason: "key-reused", status: 422 });
+    expect(onOutcome.mock.calls[1]).toMatchObject([
+      { outcome: "replayed", scope: me, key: "a" },
+      undefined,
+      "a",
+    ]);
+    expect(await count()).toBe(2);
+  });
+
+  test.each([
+    [undefined, "key-missing"],
+    ["", "key-invalid"],
+    ["é", "key-invalid"],
+    [7, "key-invalid"],
+  ])("refuses the key %j", async (key, reason) => {
+    await expect(once({ store, scope: me, key }, write)).rejects.toMatchObject({ reason });
+  });
+
+  test("outside fails at once on a pool of one connection, such as the embedded database's", async () => {
+    const single = server ? ambient(new pg.Pool({ ...pool.options, max: 1 })) : pool;
+    const attempt = once({ store: pgStore(single), scope: me, key: "key" }, () =>
+      outside(() => write(single)),
+    );
+    await expect(attempt).rejects.toThrow("has one connection");
+    if (server) await single.end();
+  });
+});
+
+describe("idempotentHandler", () => {
+  const request = ({ url = "/orders", key = "key", headers, ...init } = {}) =>
+    new NextRequest(`http://localhost${url}`, {
+      method: "POST",
+      headers: { ...(key && { "Idempotency-Key": key }), ...headers },
+      ...init,
+    });
+  const handlerOf = (respond, options) =>
+    idempotentHandler(
+      { store, scope, ...options },
+      async (db, ...call) => (await write(db), respond(...call)),
+    );
+  const ok = () => new Response("ok");
+
+  test.each([
+    [[200, 204, 303], 1, true],
+    [[400, 401, 408, 422, 429, 500, 503], 0, false],
+    [[402, 403, 404, 409], 0, true],
+  ])("each of %j keeps %i row; replayed: %s", async (statuses, rows, replayed) => {
+    for (const status of statuses) {
+      me = randomUUID();
+      const handler = handlerOf(() => new Response(null, { status }));
+      const [first, second] = [await handler(request()), await handler(request())];
+      expect([first.status, second.status, await count()]).toEqual([status, status, rows]);
+      expect(second.headers.has("Idempotent-Replayed")).toBe(replayed);
+    }
+  });
+
+  test("a replay has the bytes and the headers, but no cookie, which is never stored", async () => {
+    const bytes = new Uint8Array([0, 255, 128]);
+    const headers = [["ETag", "7"], ...["a=secret", "b=2"].map((cookie) => ["Set-Cookie", cookie])];
+    const handler = handlerOf(() => new Response(bytes, { status: 201, headers }));
+    const [first, second] = [await handler(request()), await handler(request())];
+
+    expect([...first.headers]).toEqual([...new Headers(headers)]);
+    expect(Object.fromEntries(second.headers)).toEqual({ etag: "7", "idempotent-replayed": "true" });
+    for (const response of [first, second])
+      expect(new Uint8Array(await response.arrayBuffer())).toEqual(bytes);
+    expect((await store.lookUp({ scope: me, key: "key" }))[0].answer).not.toContain("secret");
+  });
+
+  const upload = (text) => ({ body: formOf({ file: new File([text], "a.txt") }) });
+  test.each([
+    ["JSON in another order", { body: '{"a":1,"b":2}' }, { body: '{ "b": 2, "a": 1 }' }, 200],
+    ["a query in another order", { url: "/?a=1&b=2" }, { url: "/?b=2&a=1" }, 200],
+    ["a form with another boundary", upload("a"), upload("a"), 200],
+    ["another file", upload("a"), upload("b"), 422],
+    ["other JSON", { body: '{"a":1}' }, { body: '{"a":2}' }, 422],
+    ["other bytes", { body: new Uint8Array([255]) }, { body: new Uint8Array([254]) }, 422],
+    ["another query", { url: "/?a=1" }, { url: "/?a=2" }, 422],
+    ["another path", {}, { url: "/refunds" }, 422],
+    ["another method", {}, { method: "PUT" }, 422],
+  ])("the same key with %s", async (_, first, second, status) => {
+    const handler = handlerOf(ok);
+    await handler(request(first));
+    expect([(await handler(request(second))).status, await count()]).toEqual([status, 1]);
+  });
+
+  test("what it turns away gets problem details, and runs nothing", async () => {
+    const endless = new ReadableStream({ pull: (controller) => controller.enqueue(new Uint8Array(65_536)) });
+    const answers = [
+      await handlerOf(ok, { scope: () => null })(request()),
+      await handlerOf(ok)(request({ body: endless, duplex: "half" })),
+      await handlerOf(ok, { maxBodyBytes: 2 })(request({ body: "abc" })),
+      await handlerOf(ok, { docsUrl: "/refusals" })(request({ key: null })),
+    ];
+    expect(answers.map(({ status, headers }) => [status, headers.get("Content-Type")])).toEqual(
+      [401, 413, 413, 400].map((status) => [status, "application/problem+json"]),
+    );
+    expect(await answers[3].json()).toMatchObject({ type: "/refusals#key-missing", reason: "key-missing" });
+    expect(await count()).toBe(0);
+  });
+
+  test("a thrown redirect commits, and another error is the framework's to answer", async () => {
+    await expect(handlerOf(() => JSON.parse("{"))(request())).rejects.toThrow(SyntaxError);
+    const handler = handlerOf(() => redirect("/thanks;1"));
+    for (const { status, headers } of [await handler(request()), await handler(request())]) {
+      expect([status, headers.get("Location")]).toEqual([307, "/thanks;1"]);
+    }
+    expect(await count()).toBe(1);
+  });
+
+  test("after a conflict the handler gets the body, the request's class and its other arguments again", async () => {
+    const seen = [];
+    const handler = handlerOf(async (given, route) => {
+      if (seen.push([await given.text(), given.nextUrl.pathname, given.auth, route]) > 1) return ok();
+      await pool.query("DO 'BEGIN RAISE serialization_failure; END'");
+    });
+    await handler(Object.assign(request({ body: "a" }), { auth: "Ada" }), "route");
+    expect([seen, await count()]).toEqual([Array(2).fill(["a", "/orders", "Ada", "route"]), 1]);
+  });
+
+  test("with required: false, a request with no key runs each time, in a transaction", async () => {
+    const send = (status) =>
+      handlerOf(() => new Response(null, { status }), { required: false })(request({ key: null }));
+    for (const status of [200, 200, 409, 500]) expect((await send(status)).status).toBe(status);
+    expect(await count()).toBe(2);
+  });
+});
+
+describe("idempotentAction", () => {
+  const form = (fields) => formOf({ "Idempotency-Key": "field", seat: "7", ...fields });
+  const book = async (db, form) => (await write(db), Object.fromEntries(form));
+
+  test("the same field and data replay, whatever React adds; other data is a new submission", async () => {
+    const action = idempotentAction({ store, scope }, book);
+    expect(await action(form({ $ACTION_KEY: "1" }))).toEqual({ seat: "7" });
+    expect(await action({ previous: "state" }, form({ $ACTION_KEY: "2" }))).toEqual({ seat: "7" });
+    expect(await action(form({ seat: "8" }))).toEqual({ seat: "8" });
+    expect(await count()).toBe(2);
+  });
+
+  test("a redirect commits and replays", async () => {
+    const action = idempotentAction({ store, scope }, (db) => write(db).then(() => redirect("/thanks")));
+    const [first, second] = [await action(form()).catch((e) => e), await action(form()).catch((e) => e)];
+    expect([first.digest, second.digest, await count()]).toEqual([
+      expect.stringMatching("/thanks"),
+      first.digest,
+      1,
+    ]);
+  });
+
+  test("a second action on one form never gets the first one's answer", async () => {
+    const other = (db) => write(db).then(() => "other");
+    await idempotentAction({ store, scope }, book)(form());
+    await expect(idempotentAction({ store, scope }, other)(form())).rejects.toThrow("`name`");
+    expect(await idempotentAction({ store, scope, name: "other" }, other)(form())).toBe("other");
+  });
+
+  test("a form with no field, no caller, or a cancelled key runs nothing", async () => {
+    const action = idempotentAction({ store, scope, onRefusal: ({ reason }) => reason }, book);
+    await expect(idempotentAction({ store, scope }, book)(formOf({}))).rejects.toThrow(
+      "<IdempotencyKeyField />",
+    );
+    await expect(idempotentAction({ store, scope: () => null }, book)(form())).rejects.toThrow("`scope`");
+    expect(await action(form({ "Idempotency-Cancel": "true" }))).toBe("cancelled");
+    expect([await action(form()), await count()]).toEqual(["cancelled", 0]);
+  });
+});
+
+describe("assertOnce", () => {
+  const keyed = (work) => (key) => once({ store, scope: me, key }, work);
+
+  test("passes for keyed code", async () => {
+    await assertOnce({ call: keyed(write), count });
+    expect(await count()).toBe(1);
+  });
+
+  test.each([
+    ["a call that ignores its key", () => write(pool), "grew by 7"],
+    [
+      "a call that has a key of its own",
+      () => keyed(write)("fixed"),
+      "no keyed work in this process saw the key",
+    ],
+    ["a call that writes nothing", keyed(() => {}), "grew by 0"],
+    ["a call that fails", keyed(() => JSON.parse("{")), "failed by itself"],
+    ["a response that is an error", () => new Response(null, { status: 401 }), "answered 401"],
+  ])("rejects %s", (_, call, words) => expect(assertOnce({ call, count })).rejects.toThrow(words));
+
+  test("rejects a write that escapes", async () => {
+    let escaped = 0;
+    await expect(assertOnce({ call: keyed(() => escaped++), count: () => escaped })).rejects.toThrow(
+      "escaped",
+    );
+  });
+});

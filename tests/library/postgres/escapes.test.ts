@@ -1,0 +1,305 @@
+// The ways in which a Prisma write could get out of its key's transaction.
+import { setTimeout as sleep } from "node:timers/promises";
+import { beforeEach, describe, expect, test } from "vitest";
+import { ambient, outside, prismaStore } from "../../../src/idempotency/prisma";
+import { query } from "../../support/postgres";
+import { connect, failingOnce, gate, meeting, nativeEngine, newDatabase, newOwner, Prisma } from "../support";
+
+const url = await newDatabase();
+const plain = connect(url);
+const unwrapped = connect(url);
+const keptDelegate = unwrapped.note;
+const db = ambient(ambient(unwrapped));
+const shouting = db.$extends({
+  query: {
+    note: { create: ({ args, query }) => query({ data: { ...args.data, text: `${args.data.text}!` } }) },
+  },
+});
+
+let me;
+beforeEach(() => void (me = newOwner(url)));
+
+const keyed = (resolver, options) => me.keyed(resolver, { db, store: prismaStore(db), ...options });
+const onPlain = (resolver, options) => keyed(resolver, { db: plain, store: prismaStore(plain), ...options });
+const expectNothing = async () => expect([await me.notes(), await me.keys()]).toEqual([[], []]);
+
+async function expectOnceAfterAFailure(call, notes) {
+  await expect(call()).rejects.toThrow("Failed on purpose");
+  await expectNothing();
+  await call();
+  await call();
+  expect(await me.notes()).toEqual(notes);
+}
+
+describe("an ambient client joins", () => {
+  const insert = 'INSERT INTO "Note" (owner, text) VALUES ($1, $2)';
+
+  test.each([
+    ["a helper that imports it", () => db.note.create(me.note("a")), ["a"]],
+    ["a delegate kept since start-up", () => keptDelegate.create(me.note("a")), ["a"]],
+    ["raw SQL", () => db.$executeRawUnsafe(insert, me.id, "a"), ["a"]],
+    ["the fluent API", () => db.note.create(me.note("a")).replies(), ["a"]],
+    ["a client extended from it, with its extension", () => shouting.note.create(me.note("a")), ["a!"]],
+    [
+      "a batch",
+      () => db.$transaction([db.note.create(me.note("a")), db.note.create(me.note("b"))]),
+      ["a", "b"],
+    ],
+    ["a callback", () => shouting.$transaction((tx) => tx.note.create(me.note("a"))), ["a!"]],
+    ["a timer that is awaited", () => sleep(1).then(() => db.note.create(me.note("a"))), ["a"]],
+  ])("%s", (_, write, notes) => expectOnceAfterAFailure(keyed(failingOnce(write)), notes));
+
+  test("a control: a client that is not ambient writes twice", async () => {
+    const call = onPlain(failingOnce(() => plain.note.create(me.note("a"))));
+    await call().catch(() => call());
+    expect(await me.notes()).toEqual(["a", "a"]);
+  });
+
+  test("its own attempt, and never another's or a bystander's", async () => {
+    const [meet, hold] = [meeting(3), gate()];
+    const write = (text, fails) => async () => {
+      await meet();
+      await db.note.create(me.note(text));
+      await hold.pass();
+      if (fails) throw new Error("Failed on purpose");
+    };
+    const attempts = Promise.allSettled([keyed(write("kept"))("one"), keyed(write("undone", true))("two")]);
+    await meet();
+    await db.note.create(me.note("bystander"));
+    expect(await me.notes()).toEqual(["bystander"]);
+    hold.open();
+    await attempts;
+    expect((await me.notes()).sort()).toEqual(["bystander", "kept"]);
+  });
+
+  test("and outside keyed work, its transactions are Prisma's own", async () => {
+    const batch = [db.note.create(me.note("a")), db.note.create(me.note("invalid"))];
+    await expect(db.$transaction(batch)).rejects.toThrow();
+    const level = (tx) => tx.$queryRaw`SHOW transaction_isolation`;
+    expect(await db.$transaction(level, { isolationLevel: "Serializable" })).toEqual([
+      { transaction_isolation: "serializable" },
+    ]);
+    await expectNothing();
+  });
+});
+
+describe("ctx.db, ambient or not", () => {
+  test("a batch joins, in order, and returns its results", async () => {
+    const batch = ({ ctx: { db } }) =>
+      db.$transaction([db.note.create(me.note("a")), plain.note.count({ where: { owner: me.id } })]);
+    const call = onPlain(failingOnce(batch));
+    await expectOnceAfterAFailure(call, ["a"]);
+    expect(await call()).toMatchObject([{ text: "a" }, 1]);
+  });
+
+  test("keeps the extension of a middleware before it, and can be extended again", async () => {
+    await plain.note.createMany({ data: [me.note("mine").data, { owner: "someone else", text: "theirs" }] });
+    const mineOnly = plain.$extends({
+      query: { $allOperations: ({ args, query }) => query({ ...args, where: { owner: me.id } }) },
+    });
+    const loud = { result: { note: { loud: { needs: { text: true }, compute: ({ text }) => `${text}!` } } } };
+    const read = async ({ ctx }) => {
+      const notes = await ctx.db.$transaction((tx) => tx.$extends(loud).note.findMany());
+      return notes.map(({ loud }) => loud);
+    };
+    expect(await onPlain(read, { db: mineOnly })()).toEqual(["mine!"]);
+  });
+
+  test("keeps the extension of the store's client", async () => {
+    await keyed(({ ctx }) => ctx.db.note.create(me.note("a")), { store: prismaStore(shouting) })();
+    expect(await me.notes()).toEqual(["a!"]);
+  });
+
+  test("is refused if it is extended from another client", async () => {
+    await expect(onPlain(() => 1, { db: shouting })()).rejects.toThrow("another PrismaClient");
+  });
+
+  test("cannot commit by raw SQL", async () => {
+    const commit = async ({ ctx }) => {
+      await ctx.db.note.create(me.note("a"));
+      await ctx.db.$executeRaw`COMMIT`;
+    };
+    await expect(onPlain(commit)()).rejects.toThrow("must not begin or end one");
+    await expectNothing();
+  });
+});
+
+describe.each([
+  ["an ambient client", true],
+  ["a plain client", false],
+])("row-level security as in Prisma's recipe, on %s", async (_, isAmbient) => {
+  const url = await newDatabase();
+  await query(
+    url,
+    `ALTER TABLE "Secret" ENABLE ROW LEVEL SECURITY;
+     CREATE POLICY own ON "Secret" USING (tenant = current_setting('app.tenant', true));
+     CREATE POLICY bypass ON "Secret" USING (current_setting('app.bypass', true) = 'on');
+     INSERT INTO "Secret" (tenant) VALUES ('other')`,
+  );
+  const base = isAmbient ? ambient(connect(url)) : connect(url);
+  // The tests connect as a superuser, to whom no policy applies.
+  const asUser = (client) => client.$executeRaw`SET LOCAL ROLE pg_read_all_data`;
+  await query(url, 'GRANT ALL ON "Secret", "Secret_id_seq" TO pg_read_all_data');
+  const withSetting = (set) => (client) =>
+    client.$extends({
+      query: {
+        $allModels: {
+          $allOperations: async ({ args, query }) =>
+            (await client.$transaction([asUser(client), set(client), query(args)]))[2],
+        },
+      },
+    });
+  const tenant = (id) =>
+    withSetting((client) => client.$executeRaw`SELECT set_config('app.tenant', ${id}, TRUE)`);
+  const bypass = withSetting((client) => client.$executeRaw`SELECT set_config('app.bypass', 'on', TRUE)`);
+
+  test("the policy holds, a bypass ends with its query, and the writes happen once", async () => {
+    const resolver = async ({ ctx }) => {
+      await ctx.db.secret.create({ data: { tenant: me.id } });
+      const [all, own] = await Promise.all([ctx.db.$extends(bypass).secret.count(), ctx.db.secret.count()]);
+      return { all, own, later: await ctx.db.secret.count() };
+    };
+    const call = me.keyed(failingOnce(resolver), {
+      db: base.$extends(tenant(me.id)),
+      store: prismaStore(base),
+    });
+    await expect(call()).rejects.toThrow("Failed on purpose");
+    expect(await call()).toEqual({ all: 2, own: 1, later: 1 });
+  });
+});
+
+describe("a statement that fails unseen: an error that names it, and nothing stored", () => {
+  const missing = { where: { id: -1 }, data: { text: "b" } };
+  const halfDone = () => me.note("a", { replies: { connect: { id: -1 } } });
+
+  test.each([
+    ["never awaited", (db) => void db.note.create(me.note("invalid")).catch(() => {}), /check constraint/],
+    ["awaited and swallowed", (db) => db.note.create(me.note("invalid")).catch(() => {}), /check constraint/],
+    [
+      "never awaited, and harmless to PostgreSQL",
+      (db) => void db.note.update(missing).catch(() => {}),
+      /record/,
+    ],
+    ["half of a nested write", (db) => db.note.create(halfDone()).catch(() => {}), /record/],
+    [
+      "swallowed, with more writes after it",
+      (db) => db.$executeRaw`SELECT 1 / 0`.catch(() => db.note.create(me.note("b"))),
+      /division by zero/,
+    ],
+  ])("%s", async (_, fault, cause) => {
+    const resolver = async ({ ctx }) => {
+      await ctx.db.note.create(me.note("order"));
+      await fault(ctx.db);
+    };
+    for (const key of ["key", null]) {
+      const error = await keyed(resolver, { required: false })(key).catch((error) => error);
+      expect(error).toMatchObject({ code: "INTERNAL_SERVER_ERROR", message: expect.stringMatching(cause) });
+      await expectNothing();
+    }
+  });
+
+  test('but a "no such row" that is handled is no failure', async () => {
+    await keyed(() => db.note.update(missing).catch(() => db.note.create(me.note("a"))))();
+    expect(await me.notes()).toEqual(["a"]);
+  });
+});
+
+describe("a statement in flight", () => {
+  const slowFamily = () => me.note("slow", { replies: { create: [me.note("child").data] } });
+  const leave = (db) => void db.note.create(slowFamily()).catch(() => {});
+
+  test("when the work returns commits with it, and so does the rest of its helper", async () => {
+    const helper = (db) => db.note.create(slowFamily()).then(() => db.note.create(me.note("next")));
+    await onPlain(({ ctx }) => void helper(ctx.db))();
+    expect(await me.notes()).toEqual(["slow", "child", "next"]);
+  });
+
+  test.each([
+    ["throws", ({ ctx }) => (leave(ctx.db), sleep(100).then(() => JSON.parse("{"))), {}],
+    [
+      "runs out of time (prisma#29762)",
+      ({ ctx }) => sleep(900).then(() => ctx.db.note.create(slowFamily())),
+      { transactionMs: 1000 },
+    ],
+  ])("when the work %s leaves nothing, and the retry leaves one set", async (_, resolver, options) => {
+    // One connection, so whatever was left on it has run before the retry starts.
+    const single = connect(url, { max: 1 });
+    const on = { db: single, store: prismaStore(single) };
+    await expect(keyed(resolver, { ...on, ...options })()).rejects.toThrow();
+    await keyed(({ ctx }) => ctx.db.note.create(slowFamily()), on)();
+    expect(await me.notes()).toEqual(["slow", "child"]);
+  });
+});
+
+describe("a write that comes later", () => {
+  async function lateWrite(clientOf, fails) {
+    const later = gate();
+    let late;
+    const resolver = ({ ctx }) => {
+      late = later.pass().then(() => clientOf(ctx).note.create(me.note("late")));
+      if (fails) throw new Error("Failed on purpose");
+    };
+    await keyed(resolver)().catch(() => {});
+    later.open();
+    return late;
+  }
+
+  test.each([
+    ["the ambient client", () => db],
+    ["ctx.db", (ctx) => ctx.db],
+  ])("after a rollback is refused, through %s", async (_, clientOf) => {
+    await expect(lateWrite(clientOf, true)).rejects.toThrow("rolled back");
+    await expectNothing();
+  });
+
+  test("after a commit is a plain write through the ambient client", async () => {
+    await lateWrite(() => db, false);
+    expect(await me.notes()).toEqual(["late"]);
+  });
+
+  test("after a commit is refused through ctx.db", async () => {
+    await expect(lateWrite((ctx) => ctx.db, false)).rejects.toThrow("had committed");
+    expect(await me.notes()).toEqual([]);
+  });
+});
+
+describe("outside", () => {
+  test("survives a rollback", async () => {
+    const call = keyed(failingOnce(() => outside(() => db.note.create(me.note("audit")))));
+    await call().catch(() => call());
+    expect(await me.notes()).toEqual(["audit", "audit"]);
+  });
+
+  test("refuses the transaction's own client, whose write would not survive", async () => {
+    const call = keyed(({ ctx }) => outside(() => ctx.db.note.create(me.note("audit"))));
+    await expect(call()).rejects.toThrow("use the client that you import");
+  });
+
+  test("fails at once on a pool of one connection", async () => {
+    const single = ambient(connect(url, { max: 1 }));
+    const options = { db: single, store: prismaStore(single), transactionMs: 2000 };
+    // Prisma's own engine keeps its pool out of sight, so there it is the time limit that ends the wait.
+    const why = nativeEngine ? "transactionMs" : "has one connection";
+    await expect(keyed(() => outside(() => single.note.count()), options)()).rejects.toThrow(why);
+  });
+});
+
+test("bytes and a Decimal are the same value, first and replayed in another process (trpc#4544)", async () => {
+  const price = "12345678901234567890.123456789";
+  const resolver = async ({ ctx }) => ({
+    pdf: Buffer.from("a"),
+    ...(await ctx.db.note.create(me.note("a", { price }))),
+  });
+  for (const answer of [await keyed(resolver)(), await onPlain(resolver)()]) {
+    expect(answer.pdf).toStrictEqual(Buffer.from("a"));
+    expect(answer.price).toBeInstanceOf(Prisma.Decimal);
+    expect(answer.price.toFixed()).toBe(price);
+  }
+  expect(await me.notes()).toEqual(["a"]);
+});
+
+test("an answer that cannot be read back is found before the commit", async () => {
+  const transformer = { serialize: (value) => value, deserialize: () => JSON.parse("{") };
+  await expect(keyed(() => db.note.create(me.note("a")), { transformer })()).rejects.toThrow();
+  await expectNothing();
+});

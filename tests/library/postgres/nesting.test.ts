@@ -1,0 +1,247 @@
+// Savepoints, isolation, conflicts, and keyed calls inside keyed calls.
+import { TRPCError } from "@trpc/server";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { afterCommit, derivedKey, once } from "../../../src/idempotency/index";
+import { ambient, prismaStore } from "../../../src/idempotency/prisma";
+import { errorMark } from "../../../src/idempotency/trpc";
+import { connect, failingOnce, gate, meeting, newDatabase, newOwner, t } from "../support";
+
+const url = await newDatabase();
+const db = ambient(connect(url));
+const store = prismaStore(db);
+
+let me;
+beforeEach(() => void (me = newOwner(url)));
+
+const keyed = (resolver, options) => me.keyed(resolver, { db, store, ...options });
+const withKey = (key, work, options) => once({ store, scope: me.id, key, ...options }, work);
+const write = (text, client = db) => client.note.create(me.note(text));
+const fail = () => Promise.reject(new Error("Failed on purpose"));
+const ignore = () => {};
+
+describe("$transaction is a savepoint", () => {
+  test("if it throws and that is caught, only its writes are undone, whichever client made them", async () => {
+    await keyed(async ({ ctx }) => {
+      await write("before");
+      const undone = (tx) => Promise.all([write("x", tx), write("x", ctx.db), write("x")]).then(fail);
+      await ctx.db.$transaction(undone).catch(ignore);
+      await db.$transaction([write("x"), write("invalid")]).catch(ignore);
+      await db.$transaction((tx) => write("invalid", tx).catch(ignore)).catch(ignore);
+      await db.$transaction((tx) => write("outer", tx).then(() => tx.$transaction(undone).catch(ignore)));
+    })();
+    expect(await me.notes()).toEqual(["before", "outer"]);
+  });
+
+  test("a branch that runs beside it is not undone with it", async () => {
+    const inside = gate();
+    await keyed(async () => {
+      const undone = db.$transaction(() => write("x").then(inside.pass).then(fail)).catch(ignore);
+      await inside.reached;
+      const beside = [write("beside").then(), db.$transaction((tx) => write("other savepoint", tx))];
+      setImmediate(inside.open);
+      await Promise.all([undone, ...beside]);
+    })();
+    expect(await me.notes()).toEqual(["beside", "other savepoint"]);
+  });
+
+  test("one that hangs does not keep the key", async () => {
+    const hang = () => db.$transaction(() => write("x").then(() => new Promise(ignore)));
+    await expect(keyed(hang, { transactionMs: 300 })()).rejects.toThrow("transactionMs");
+    await keyed(() => write("retry"))();
+    expect(await me.notes()).toEqual(["retry"]);
+  });
+});
+
+describe("isolation", () => {
+  /** Takes the last seat if it is free. Both racers look before either writes. */
+  const bookLastSeat = (meet) => () =>
+    db.$transaction(
+      async (tx) => {
+        const taken = await tx.note.count({ where: { owner: me.id } });
+        await meet();
+        if (taken) throw new TRPCError({ code: "CONFLICT", message: "Taken." });
+        await write("booking", tx);
+      },
+      { isolationLevel: "Serializable" },
+    );
+
+  test.each([undefined, "RepeatableRead"])(
+    "asking for more than %s names the option",
+    async (isolationLevel) => {
+      await expect(keyed(bookLastSeat(ignore), { isolationLevel })()).rejects.toThrow("`isolationLevel`");
+      expect(await me.notes()).toEqual([]);
+    },
+  );
+
+  test("with the option, two keys that race for the last seat make one booking", async () => {
+    const book = keyed(bookLastSeat(meeting(2)), { isolationLevel: "Serializable" });
+    const answers = await Promise.all(["a", "b"].map((key) => book(key).catch(({ message }) => message)));
+    expect(answers.sort()).toEqual(["Taken.", undefined]);
+    expect(await me.notes()).toEqual(["booking"]);
+  });
+
+  test("serializable attempts with unrelated keys do not conflict over the key table", async () => {
+    const meet = meeting(8);
+    const resolver = vi.fn(() =>
+      meet()
+        .then(() => write("a"))
+        .then(ignore),
+    );
+    await Promise.all([..."abcdefgh"].map((key) => keyed(resolver, { isolationLevel: "Serializable" })(key)));
+    expect(resolver).toHaveBeenCalledTimes(8);
+  });
+
+  test("a deadlock runs the loser again, even if it turned the error into a 409", async () => {
+    const meet = meeting(2);
+    const lock = (name) => db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${me.id + name}))`;
+    const refuse = () => Promise.reject(new TRPCError({ code: "CONFLICT" }));
+    const resolver = (first, second) => async () => {
+      await write(first);
+      await lock(first).then(meet);
+      await lock(second).catch(refuse);
+    };
+    await Promise.all([keyed(resolver("a", "b"))("a"), keyed(resolver("b", "a"))("b")]);
+    expect((await me.notes()).sort()).toEqual(["a", "b"]);
+  });
+
+  test("a conflict that keeps coming back ends in 503", async () => {
+    const conflict = vi.fn(() => db.$executeRaw`DO 'BEGIN RAISE serialization_failure; END'`);
+    const error = await keyed(conflict)().catch((error) => error);
+    expect([error.code, errorMark(error).reason]).toEqual(["SERVICE_UNAVAILABLE", "unavailable"]);
+    expect(conflict).toHaveBeenCalledTimes(6);
+    expect(await me.keys()).toEqual([]);
+  });
+});
+
+describe("a keyed call inside keyed work", () => {
+  test("with the same key just runs, as often as it is called", async () => {
+    const procedure = me.procedure({ store });
+    const inner = t.router({
+      add: procedure.input(String).mutation(({ ctx, input }) => write(input, ctx.db)),
+    });
+    const outer = keyed(
+      failingOnce(async ({ ctx }) => {
+        await write("outer", ctx.db);
+        const caller = inner.createCaller(ctx);
+        return (await Promise.all([caller.add("a"), caller.add("b")])).map(({ text }) => text);
+      }),
+    );
+    await expect(outer()).rejects.toThrow("Failed on purpose");
+    expect([await outer(), await outer()]).toEqual(Array(2).fill(["a", "b"]));
+    expect([await me.notes(), await me.keys()]).toEqual([["outer", "a", "b"], ["key"]]);
+  });
+
+  test("with another key commits with the outer one", async () => {
+    const bonus = () => withKey("bonus", () => write("bonus"));
+    const outer = keyed(
+      failingOnce(async () => (await Promise.all([bonus(), bonus()])).map(({ replayed }) => replayed)),
+    );
+    await expect(outer()).rejects.toThrow("Failed on purpose");
+    expect(await me.keys()).toEqual([]);
+
+    expect(await outer()).toEqual([false, true]);
+    expect(await outer("second")).toEqual([true, true]);
+    expect([await me.notes(), await me.keys()]).toEqual([["bonus"], ["bonus", "key", "second"]]);
+  });
+
+  test("that throws leaves neither its writes nor its key", async () => {
+    await keyed(() => withKey("inner", () => write("x").then(fail)).catch(() => write("outer")))();
+    expect([await me.notes(), await me.keys()]).toEqual([["outer"], ["key"]]);
+  });
+
+  test("that is refused is not stored as the outer call's answer", async () => {
+    const held = gate();
+    const inner = keyed(held.pass, { waitMs: 50 });
+    const holder = inner("inner");
+    await held.reached;
+    const outer = keyed(() => inner("inner"));
+    await expect(outer()).rejects.toMatchObject({ code: "CONFLICT" });
+    held.open();
+    await holder;
+    await outer();
+    expect(await me.keys()).toEqual(["inner", "key"]);
+  });
+
+  test("on another database has its own transaction and its own answer", async () => {
+    const otherUrl = await newDatabase();
+    const elsewhere = { store: prismaStore(connect(otherUrl)) };
+    const { value } = await withKey("key", async () => [
+      "here",
+      (await withKey("key", () => "there", elsewhere)).value,
+    ]);
+    expect(value).toEqual(["here", "there"]);
+    expect(await withKey("key", fail, elsewhere)).toEqual({ value: "there", replayed: true });
+  });
+
+  test("works on a store of six methods that a user wrote", async () => {
+    const methods = ["transaction", "claim", "save", "find", "isUnavailable", "purge"];
+    class Own {}
+    for (const name of methods) Own.prototype[name] = (...call) => store[name](...call);
+    Own.prototype.transaction = (_, work) => db.$transaction(work);
+    const own = { store: new Own() };
+    const inner = (key) => withKey(key, (tx) => write(`inner ${key}`, tx), own);
+
+    await withKey("key", () => inner("key").then(() => inner("other")), own);
+    const swallowing = () => withKey("half", fail, own).catch(ignore);
+    await expect(withKey("second", swallowing, own)).rejects.toThrow("Nothing was stored");
+    expect([await me.notes(), await me.keys()]).toEqual([
+      ["inner key", "inner other"],
+      ["key", "other"],
+    ]);
+    await expect(withKey("third", ignore, { ...own, isolationLevel: "Serializable" })).rejects.toThrow(
+      "isolates",
+    );
+  });
+});
+
+describe("afterCommit", () => {
+  test("runs once, after the commit and before the answer, and its error changes nothing", async () => {
+    const logged = vi.spyOn(console, "error").mockImplementation(ignore);
+    const seen = [];
+    const call = keyed(
+      failingOnce(async () => {
+        afterCommit(fail);
+        afterCommit(async () =>
+          seen.push(await me.notes(), await db.note.count({ where: { owner: me.id } })),
+        );
+        await write("a");
+      }),
+    );
+    await call().catch(() => call());
+    expect(seen).toEqual([["a"], 1]);
+    await call();
+    expect(seen).toHaveLength(2);
+    expect(logged).toHaveBeenCalledOnce();
+    logged.mockRestore();
+  });
+
+  test("follows its savepoint or its nested key, and never follows a rejection", async () => {
+    const ran = [];
+    const note = (name) => afterCommit(() => ran.push(name));
+    const nesting = async () => {
+      await db.$transaction(() => (note("undone"), fail())).catch(ignore);
+      await db.$transaction(async () => note("savepoint"));
+      await withKey("inner", () => note("inner key"));
+      expect(ran).toEqual([]);
+    };
+    const reject = () => nesting().then(() => Promise.reject(new TRPCError({ code: "FORBIDDEN" })));
+    await expect(keyed(reject)("rejected")).rejects.toMatchObject({ code: "FORBIDDEN" });
+    await keyed(nesting)();
+    expect(ran).toEqual(["savepoint", "inner key"]);
+  });
+});
+
+test("derivedKey is the same in every attempt, and differs by scope, key and label", async () => {
+  const derive = (scope, key, label) =>
+    once({ store, scope, key }, () => Promise.reject(derivedKey(label))).catch(String);
+  const asks = ["a b c", "a b c", "x b c", "a x c", "a b x", "ab c "].map((ask) => derive(...ask.split(" ")));
+  const [first, again, ...others] = await Promise.all(asks);
+
+  // A retry may reach a later release, so the value is pinned.
+  expect([first, again]).toEqual(
+    Array(2).fill("9a731361b66a8771043a1962bb996f5db06154fc7a6745c6725d6fd0b781135e"),
+  );
+  expect(new Set([first, ...others]).size).toBe(5);
+  expect(() => derivedKey("charge")).toThrow("only in keyed work");
+  expect(() => afterCommit(ignore)).toThrow("only in keyed work");
+});
