@@ -2,10 +2,10 @@ import { NextResponse, type NextRequest } from "next/server";
 import { env } from "./server/env";
 import { GUEST_COOKIE, identifyGuest, issueGuest } from "./server/guest";
 
-/** The longest that browsers allow. */
+/** The longest that browsers keep a cookie. */
 const COOKIE_SECONDS = 400 * 24 * 60 * 60;
 
-/** Makes the guest as the page loads. If the first click made it, a double click would make two. */
+/** Gives a new visitor a guest's cookie as the page loads. If ordering made it, a double click would make two guests. */
 export function proxy(request: NextRequest): NextResponse {
   const response = NextResponse.next();
   if (identifyGuest(request.cookies.get(GUEST_COOKIE)?.value)) return response;

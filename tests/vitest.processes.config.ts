@@ -5,7 +5,7 @@ import "../.config/generate.js";
 export default defineConfig({
   test: {
     include: ["tests/{start,chaos}/*.test.ts"],
-    globalSetup: "tests/support/build.ts",
+    globalSetup: ["tests/support/build.ts", "tests/support/template.ts"],
     fileParallelism: false,
     reporters: "verbose",
     disableConsoleIntercept: true,

@@ -20,9 +20,9 @@ export const keys: Store<Db> = shared("keys", () =>
 export type Db = Prisma.TransactionClient;
 
 /**
- * A transaction that the database ends if this process freezes, so that its row locks hold up no other.
- * A live one rolls back a second sooner, by Prisma's timeout. The embedded database has no other process,
- * and would hang for good if the timeout fired.
+ * A transaction for work that has no key. If this process freezes inside it, the database ends it after 16 s, so
+ * that its row locks block no other process. A running process rolls back sooner, at Prisma's 15 s.
+ * The embedded database ("emscripten") is left out: it serves one process, and hangs when that timeout fires.
  */
 export function transact<T>(client: PrismaClient, work: (tx: Db) => Promise<T>): Promise<T> {
   return client.$transaction(async (tx) => {

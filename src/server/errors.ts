@@ -11,7 +11,7 @@ export interface PublicError {
   idempotency?: ErrorMark;
 }
 
-/** All that a client is told about an error, by tRPC or by a JSON route. Never a stack, never SQL. */
+/** All that a client is told about an error, by tRPC or by a JSON route. It never holds a stack or SQL. */
 export function publicError(error: TRPCError): PublicError {
   if (error.code === "INTERNAL_SERVER_ERROR") {
     return {

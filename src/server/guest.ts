@@ -37,11 +37,11 @@ export function identifyGuest(token = ""): string | undefined {
   return given.length === genuine.length && timingSafeEqual(given, genuine) ? id : undefined;
 }
 
-/** A bearer token wins over the cookie, even a bad one: a script must not act as the browser around it. */
+/** The guest who sent a request. A bearer token, even a bad one, wins over the cookie: it skips the origin check. */
 export function guestOf(headers: Pick<Headers, "get">): string | undefined {
   const bearer = /^Bearer\b(.*)/i.exec(headers.get("Authorization") ?? "")?.[1]?.trim();
   const id = identifyGuest(bearer ?? parse(headers.get("Cookie") ?? "")[GUEST_COOKIE]);
-  // The cookie can change under an open page. Sent as the new guest, its retry would be a second order.
+  // The cookie can change while a page is open. Keys belong to a guest, so that page's retry would order again.
   const expected = headers.get("X-Guest-Id");
   return expected && expected !== id ? undefined : id;
 }

@@ -5,7 +5,7 @@ import { refuseDeepNesting } from "./http/guard";
 
 const annotation = z.tuple([z.enum(["undefined", "Date", "bigint"])]);
 
-/** It drops `referentialEqualities`, since `json` holds a copy of each value that they point to. */
+/** What superjson sends. Its `referentialEqualities` are ignored, since `json` holds a copy of each such value. */
 const envelope = z.strictObject({
   json: z.unknown().optional(),
   meta: z

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newGuest, sampleOrder } from "../support/guest";
 import { launch, startProcess } from "../support/process";
-import { dataFolder } from "./data-folder";
+import { dataFolder, emptyFolder } from "./data-folder";
 
 const hourglass = sampleOrder({ items: [{ productId: "hourglass", quantity: 1 }] });
 const stockAt = async ({ url }) =>
@@ -25,7 +25,7 @@ test.each(["SIGTERM", "SIGKILL"])("orders, keys, stock, jobs and guests survive 
 });
 
 test("a first start that is killed while it makes the database does not spoil the next", async () => {
-  const DATA_DIR = dataFolder();
+  const DATA_DIR = emptyFolder();
   const first = launch({ DATA_DIR });
   const files = join(DATA_DIR, "pglite");
   await expect.poll(() => existsSync(files) && readdirSync(files).length, { interval: 1 }).toBeTruthy();

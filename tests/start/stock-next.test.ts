@@ -21,7 +21,7 @@ test("`next dev` serves the checkout, with its workers", async () => {
   await expectOrdersOnce((await startNext("dev")).url);
 });
 
-test("`next start` serves it too, answers wrong paths and methods in JSON, and can stop cleanly", async () => {
+test("`next start` serves it too, answers wrong paths and methods in JSON, explains refusals and can stop cleanly", async () => {
   const { url, stop } = await startNext("start", { NEXT_MANUAL_SIG_HANDLE: "true", LAB: "off" });
   await expectOrdersOnce(url);
 
@@ -36,6 +36,8 @@ test("`next start` serves it too, answers wrong paths and methods in JSON, and c
   for (const path of ["/api/nowhere", "/api/orders/a/b", "/api/lab/runs", "/api/lab/trpc/order.create"]) {
     expect(await ask("POST", path), path).toEqual([404, problem, null]);
   }
+
+  expect(await (await fetch(`${url}/refusals`)).text()).toContain('id="key-reused"');
 
   expect(await stop()).toMatchObject({ code: 0, stderr: "" });
 });

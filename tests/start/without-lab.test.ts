@@ -5,7 +5,7 @@ import { ROOT } from "../../src/server/root";
 import { newGuest, sampleOrder } from "../support/guest";
 import { launch, startProcess } from "../support/process";
 import { expectOrdersOnce } from "./checkout";
-import { dataFolder } from "./data-folder";
+import { emptyFolder } from "./data-folder";
 
 const COPIED = [".config", "next.config.js", "package.json", "prisma", "public", "src", "tsconfig.json"];
 const DELETED = ["src/lab", "src/workshop", "src/app/(learn)", "workshop"];
@@ -30,7 +30,7 @@ test("with the lab and the workshop deleted, the app type-checks, builds and ord
 
   await expectToPass("npm run build");
   await expectToPass("npx --no tsc");
-  const { url } = await startProcess({ DATA_DIR: dataFolder() }, { cwd });
+  const { url } = await startProcess({ DATA_DIR: emptyFolder() }, { cwd });
 
   await expectOrdersOnce(url);
   expect(await (await fetch(url)).text()).not.toMatch(/href="\/(lab|workshop)/);

@@ -13,10 +13,10 @@ export async function setup() {
 }
 
 /** A data folder with a migrated, unused database in it. Outside such a run there is none. */
-export function copyTemplate() {
+export function copyTemplate(destination) {
   const folder = process.env.TEST_DATA_FOLDER;
   if (!folder) return undefined;
-  const copy = mkdtempSync(join(folder, "copy-"));
+  const copy = destination ?? mkdtempSync(join(folder, "copy-"));
   cpSync(join(folder, "template"), copy, { recursive: true });
   return copy;
 }

@@ -15,7 +15,7 @@ export interface Embedded {
 export async function startEmbedded(dataDir: string | undefined): Promise<Embedded> {
   const folder = dataDir === undefined ? undefined : await takeFolder(dataDir);
   const db = await (folder ? openOnDisk(folder) : PGlite.create());
-  // The pool has one connection. The second is for its replacement, which can arrive before the old one has gone.
+  // The pool has one connection, but when it replaces that, the new one can arrive before the old one has closed.
   const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0, maxConnections: 2 });
   await server.start();
   return {

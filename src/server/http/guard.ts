@@ -27,7 +27,7 @@ export function refuseDeepNesting(value: unknown, levels = MAX_NESTING): void {
   for (const inner of Object.values(value)) refuseDeepNesting(inner, levels - 1);
 }
 
-/** A browser attaches the cookie for any page that asks. It never attaches a bearer token by itself. */
+/** Stops cross-site request forgery. A browser adds the cookie by itself but never a bearer token, so those pass. */
 function refuseOtherOrigins(headers: Headers): void {
   if (/^Bearer\b/i.test(headers.get("Authorization") ?? "")) return;
   const [site, origin] = [headers.get("Sec-Fetch-Site"), headers.get("Origin")];
