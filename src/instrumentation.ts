@@ -7,7 +7,6 @@ export async function register(): Promise<void> {
       const { env } = await import("./server/env");
       const { startShop } = await import("./shop/start");
       await startShop({ dataDir: env.DATA_DIR });
-      (await import("./server/started")).started.resolve();
     } catch (error) {
       exitWith(error);
     }

@@ -4,14 +4,10 @@ import { join } from "node:path";
 import { env } from "../server/env";
 import { ROOT } from "../server/root";
 import { StartError } from "../server/start-error";
-import { started } from "../server/started";
 import { stopOnSignal } from "../server/stop";
 import { listen } from "./listen";
 
-/**
- * `next dev` or `next start`, but on loopback unless HOST says otherwise, and in this one process.
- * As under those, src/instrumentation.ts starts the database and the workers.
- */
+/** `next dev` or `next start`, but on loopback unless HOST says otherwise, and with one line for a mistake. */
 export async function start({ dev }: { dev: boolean }): Promise<void> {
   if (!dev && !existsSync(join(ROOT, ".next", "BUILD_ID"))) {
     throw new StartError("There is no production build. Run `npm run build` first, or use `npm run dev`.");
@@ -22,10 +18,11 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
   const server = createServer((request, response) => void ready.then((handle) => handle(request, response)));
   const listening = listen(server, env);
   const ready = listening.then(async ({ port }) => {
+    // src/instrumentation.ts would do this, but only once Next has printed its own lines and reported itself ready.
+    await (await import("../shop/start")).startShop({ dataDir: env.DATA_DIR });
     const { default: createNext } = await import("next");
     const next = createNext({ dev, dir: ROOT, hostname: env.HOST, port, httpServer: server });
     await next.prepare();
-    await started.promise;
     return next.getRequestHandler();
   });
 
