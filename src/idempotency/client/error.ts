@@ -1,21 +1,27 @@
+import type { SubmissionState } from "./state";
+
 const MESSAGES = {
-  unknown: "We could not confirm this. It may have gone through, and sending it again is safe.",
-  stale: "An earlier submission was never confirmed. Check whether it went through.",
-  unsettled: "This was not sent, because an earlier submission is not confirmed yet.",
-  unsavable: "This was not sent, because it cannot be saved: ",
+  unknown: "Not confirmed. It may have worked, and sending it again is safe.",
+  stale: "An earlier submission was not confirmed. It may have worked.",
+  unsettled: "Not sent. An earlier submission is not confirmed.",
+  unsavable: "Not sent. ",
 };
 
 /** An error of the browser's own. It never means that the server said no. */
 export class SubmissionError extends Error {
   override name = "SubmissionError";
+  declare readonly reason: keyof typeof MESSAGES;
   /** Absent, so that `error.data?.code` compiles for this error and tRPC's alike. */
   declare data?: undefined;
 
-  constructor(
-    readonly reason: keyof typeof MESSAGES,
-    detail = "",
-    options?: ErrorOptions,
-  ) {
-    super(MESSAGES[reason] + detail, options);
+  constructor(reason: keyof typeof MESSAGES, detail = "") {
+    super(MESSAGES[reason] + detail);
+    this.reason = reason;
   }
+}
+
+/** The error that a state stands for, if any. */
+export function errorOf(state: SubmissionState<unknown, unknown>): Error | undefined {
+  if (state.status === "rejected") return state.error as Error;
+  if (state.status === "unknown" || state.status === "stale") return new SubmissionError(state.status);
 }

@@ -10,7 +10,6 @@ import type { AnyTRPCRouter } from "@trpc/server";
 import { observable, observableToPromise } from "@trpc/server/observable";
 import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
 import { SubmissionError } from "./error";
-import { outcomeOf } from "./outcome";
 import { isObject } from "./same";
 import { createSubmission } from "./submission";
 
@@ -69,36 +68,34 @@ export function idempotencyLink<Router extends AnyTRPCRouter = AnyTRPCRouter>(
 
     return observable((observer) => {
       refuseFiles(op.input, "input");
-      const listening = new AbortController();
-      const { signal } = listening;
-      const submission = createSubmission<void, Answer>({
+      op.signal?.throwIfAborted();
+      const fail = (error: unknown): void => observer.error(TRPCClientError.from(error as Error));
+      op.signal?.addEventListener("abort", () => fail(op.signal?.reason));
+
+      let left = false;
+      const { submit, getState } = createSubmission<void, Answer>({
         name: op.path,
         storage: "memory",
         retentionMs: options.retentionMs,
         // Once the caller has left, an attempt that is never answered ends the retries.
         mutate: (_, attempt) =>
-          signal.aborted
+          left
             ? new Promise(() => {})
             : observableToPromise(
                 sendOnce({ ...op, ...attempt, context: { ...op.context, ...attempt.context } }),
               ),
+        onPending: (_, outcome) =>
+          void outcome.then(
+            (answer) => {
+              observer.next(answer);
+              observer.complete();
+            },
+            // Call sites read `error.data`, so when the retries run out they get the last attempt's error.
+            (error) => fail((getState() as { error?: unknown }).error ?? error),
+          ),
       });
-      const fail = (error: Error): void => observer.error(TRPCClientError.from(error));
-      const abort = (): void => fail(op.signal?.reason as Error);
-      if (op.signal?.aborted) return abort();
-      op.signal?.addEventListener("abort", abort, { signal });
-      globalThis.addEventListener?.("online", submission.resume, { signal });
-
-      outcomeOf(submission).then(
-        (answer) => {
-          observer.next(answer);
-          observer.complete();
-        },
-        // Call sites read `error.data`, so when the retries run out they get the last attempt's error.
-        (error: Error) => fail((error instanceof SubmissionError && (error.cause as Error)) || error),
-      );
-      submission.submit();
-      return () => listening.abort();
+      submit();
+      return () => (left = true);
     });
   };
 }

@@ -1,26 +1,25 @@
 type Fields = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+export const isObject = (value: unknown): value is Fields => Object(value) === value;
 
 /** The class by its name, since each frame of a page has an `Object` and a `Date` of its own. */
-export const classOf = (value: object): string =>
+const classOf = (value: object): string =>
   (Object.getPrototypeOf(value) as object | null)?.constructor.name ?? "Object";
 
 /** Compares as the server's fingerprint does: field order does not matter, and `undefined` is absent. */
 export function same(a: unknown, b: unknown): boolean {
   if (!isObject(a) || !isObject(b)) return a === b || Object.is(a, b);
-  if (classOf(a) !== classOf(b)) return false;
-  if (typeof a.toJSON === "function") return same(toJSON(a), toJSON(b));
   const [first, second] = [fieldsOf(a), fieldsOf(b)];
-  return Object.keys({ ...first, ...second }).every((name) => same(first[name], second[name]));
+  return (
+    classOf(a) === classOf(b) &&
+    Object.keys({ ...first, ...second }).every((name) => same(first[name], second[name]))
+  );
 }
 
-/** A Date, a URL or a Decimal, for example. */
-const toJSON = (value: Fields): unknown => (value.toJSON as () => unknown)();
-
-/** An array, a Map, a Set or bytes are compared by their length and their items. */
+/** A Date, a URL or a Decimal is compared by its JSON. An array, a Map, a Set or bytes, by their items. */
 function fieldsOf(value: Fields): Fields {
+  if (typeof value.toJSON === "function") return { value: (value.toJSON as () => unknown)() };
   if (!(Symbol.iterator in value)) return value;
-  const items = [...(value as Iterable<unknown>)];
-  return { ...items, length: items.length };
+  // The last item marks the length, which trailing `undefined` items would otherwise hide.
+  return [...(value as Iterable<unknown>), true] as unknown as Fields;
 }

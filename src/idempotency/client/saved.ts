@@ -1,5 +1,5 @@
 import { RETENTION_MS, type Transformer } from "../protocol";
-import { classOf, isObject, same } from "./same";
+import { isObject, same } from "./same";
 
 /** A submission as it is kept between page loads. Saved ones outlive releases: add to this, never change it. */
 export interface Saved<Input, Output> {
@@ -78,8 +78,7 @@ export function unsavable(value: unknown, path: string, options: SavedOptions): 
     const found = unsavable(field, `${path}.${name}`, options);
     if (found) return found;
   }
-  const type = isObject(value) ? classOf(value) : typeof value;
-  return `${path} (${type}) needs to be plain data, or a type that the transformer option knows.`;
+  return `${path} cannot be saved: use plain data, or a transformer.`;
 }
 
 export function load<Input, Output>(options: SavedOptions): Saved<Input, Output> | undefined {
@@ -100,7 +99,6 @@ export function save(saved: Saved<unknown, unknown> | undefined, options: SavedO
     else storage?.removeItem(slot(options.name));
   } catch (error) {
     // Any other error means that storage is blocked. The submission lives in memory until the page goes.
-    if ((error as Error).name === "QuotaExceededError")
-      return "the input is too large for the storage's quota (about 5 MB in a browser).";
+    if ((error as Error).name === "QuotaExceededError") return "input is too large for the storage quota.";
   }
 }

@@ -17,6 +17,8 @@ export interface SubmissionOptions<Input, Output> extends SavedOptions {
   retentionMs?: number;
   /** Called once for a submission, however many of its attempts are answered. */
   onSuccess?: (data: Output) => void;
+  /** Called when the submission becomes pending. `outcome` settles when it is not pending any more. */
+  onPending?: (input: Input, outcome: Promise<Output>) => void;
   /**
    * The rules of `useIdempotentMutation`: other input after a success starts a new submission, and `submit`
    * throws a `SubmissionError` for input that it cannot take. Without this it warns and goes on.
@@ -37,6 +39,6 @@ export interface Submission<Input, Output> {
   cancel: () => void;
   /** Forgets a submission that succeeded, was rejected or is stale. One that may yet succeed is kept. */
   reset: () => void;
-  /** Picks up a saved or offline submission. Call it on `load`, `pageshow` and `online`; twice is harmless. */
+  /** Picks up a saved or offline submission. Call it on `load` and `pageshow`; twice is harmless. */
   resume: () => void;
 }

@@ -5,44 +5,65 @@ import {
   type UseMutationOptions,
   type UseMutationResult,
 } from "@tanstack/react-query";
-import { useEffect, useInsertionEffect, useMemo, useSyncExternalStore } from "react";
+import { useEffect, useInsertionEffect, useSyncExternalStore } from "react";
 import { SubmissionError } from "../client/error";
 import { IDLE, type SubmissionState } from "../client/state";
-import type { SubmissionOptions } from "../client/types";
-import { formNamed, type Form } from "./form";
+import { createSubmission } from "../client/submission";
+import type { Submission, SubmissionOptions } from "../client/types";
 
-type Callbacks<Input, Output> = MutateOptions<Output, Error, Input>;
-
-/** One component's way to act on a form. Each function keeps its identity from render to render. */
-interface Controls<Input, Output> {
-  render: (options: SubmissionOptions<Input, Output>) => void;
-  submit: (input: Input, callbacks?: Callbacks<Input, Output>) => void;
-  resend: () => void;
-  cancel: () => void;
-  resume: () => void;
+/** What the components that use one name share. */
+interface Form<Input, Output> extends Submission<Input, Output> {
+  options: SubmissionOptions<Input, Output>;
+  /** How the pending submission ends. Its TanStack mutation waits for this. */
+  outcome?: Promise<Output>;
+  /** The same, once that mutation's callbacks have run. */
+  result?: Promise<Output>;
 }
+
+/** Outside React, so that a submission outlives its component even where storage is blocked. */
+const forms = new Map<string, unknown>();
+
+function formNamed<Input, Output>({ ...options }: SubmissionOptions<Input, Output>): Form<Input, Output> {
+  const form = forms.get(options.name) ?? { ...createSubmission(options), options };
+  // A server renders for many people, and must remember none of them.
+  if (typeof window !== "undefined") forms.set(options.name, form);
+  return form as Form<Input, Output>;
+}
+
+/** Gives the form a component's options, and the callbacks of one call. */
+type Update<Input, Output> = (callbacks?: MutateOptions<Output, Error, Input>) => void;
 
 /** What both hooks stand on: it joins a component to its form, and reports each submission to TanStack. */
 export function useForm<Input, Output>(
   options: SubmissionOptions<Input, Output>,
-  mutation: UseMutationOptions<Output, Error, Input> = {},
-): Controls<Input, Output> & { form: Form<Input, Output>; state: SubmissionState<Input, Output> } {
+  mutation?: UseMutationOptions<Output, Error, Input>,
+): [SubmissionState<Input, Output>, Form<Input, Output>, Update<Input, Output>] {
   const form = formNamed(options);
-  const { mutateAsync } = useReport(options.name, { ...mutation, mutationFn: form.outcome });
-  const controls = useMemo(() => controlsOf(form, mutateAsync), [form, mutateAsync]);
-  // Runs before the effects of any child, which may submit, and unlike a layout effect it is silent on a server.
-  useInsertionEffect(() => controls.render(options));
+  const { mutateAsync } = useReport(options.name, { ...mutation, mutationFn: () => form.outcome! });
 
+  const update: Update<Input, Output> = (callbacks) => {
+    Object.assign(form.options, { owner: undefined, onSuccess: undefined, strict: false }, options, {
+      onPending(input: Input, outcome: Promise<Output>) {
+        form.outcome = outcome;
+        form.result = mutateAsync(input, callbacks);
+        // Nobody has to await these: the error is in the state too.
+        void Promise.allSettled([outcome, form.result]);
+      },
+    });
+  };
+  // This runs before the effects of any child, which may submit. Unlike a layout effect, it is silent on a server.
+  useInsertionEffect(() => update());
+
+  const { subscribe, getState, resume } = form;
   useEffect(() => {
-    const { resume } = controls;
     resume();
-    const listening = new AbortController();
-    for (const event of ["online", "pageshow"]) addEventListener(event, resume, { signal: listening.signal });
-    return () => listening.abort();
-  }, [controls, options.owner]);
+    // A function of its own, or one component that leaves would remove the listener of all.
+    const onShow = (): void => resume();
+    addEventListener("pageshow", onShow);
+    return () => removeEventListener("pageshow", onShow);
+  }, [resume, options.owner]);
 
-  const { subscribe, getState } = form.submission;
-  return { ...controls, form, state: useSyncExternalStore(subscribe, getState, () => IDLE) };
+  return [useSyncExternalStore(subscribe, getState, () => IDLE), form, update];
 }
 
 /** A mutation that sends nothing. It shows an outcome to the callbacks, the `QueryClient` and the devtools. */
@@ -62,26 +83,4 @@ export function useReport<Input, Output>(
       !(error instanceof SubmissionError) &&
       (typeof throwOnError === "function" ? throwOnError(error) : Boolean(throwOnError)),
   });
-}
-
-function controlsOf<Input, Output>(
-  form: Form<Input, Output>,
-  report: (input: Input, callbacks?: Callbacks<Input, Output>) => Promise<Output>,
-): Controls<Input, Output> {
-  const { submit, resend, cancel, resume } = form.submission;
-  let latest: SubmissionOptions<Input, Output>;
-
-  function act(action: () => void, callbacks?: Callbacks<Input, Output>): void {
-    // Several components may share the form. The one that acts brings its own `mutate` and callbacks.
-    form.update(latest);
-    form.act(action, (input) => report(input, callbacks));
-  }
-
-  return {
-    render: (options) => form.update((latest = options)),
-    submit: (input, callbacks) => act(() => submit(input), callbacks),
-    resend: () => act(resend),
-    cancel: () => act(cancel),
-    resume: () => act(resume),
-  };
 }

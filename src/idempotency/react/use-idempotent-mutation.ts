@@ -1,9 +1,8 @@
 import type { MutateOptions, UseMutationOptions } from "@tanstack/react-query";
 import type { TRPCClientError } from "@trpc/client";
 import type { AnyTRPCRouter } from "@trpc/server";
-import { useMemo, useRef } from "react";
-import type { SubmissionError } from "../client/error";
-import { errorOf } from "../client/outcome";
+import { useInsertionEffect, useMemo, useRef } from "react";
+import { errorOf, type SubmissionError } from "../client/error";
 import { isPending, type SubmissionState } from "../client/state";
 import type { Mutate, Submission, SubmissionOptions } from "../client/types";
 import { useForm, useReport } from "./use-form";
@@ -52,63 +51,67 @@ export function useIdempotentMutation<Input, Output, Context = unknown>(
   mutate: Mutate<Input, Output>,
   options: UseIdempotentMutationOptions<NoInfer<Input>, NoInfer<Output>, Context> = {},
 ): UseIdempotentMutationResult<Input, Output> {
-  type Result = UseIdempotentMutationResult<Input, Output>;
-  const { owner, transformer, storage, retentionMs, ...rest } = options;
-  const mutation = rest as UseMutationOptions<Output, Error, Input>;
-  const { form, state, submit, resend, cancel } = useForm(
-    { name, mutate, owner, transformer, storage, retentionMs, strict: true },
+  type Actions = Pick<UseIdempotentMutationResult<Input, Output>, "mutate" | "mutateAsync" | "reset">;
+  const mutation = options as UseMutationOptions<Output, Error, Input>;
+  const [state, form, update] = useForm(
+    { ...options, name, mutate, onSuccess: undefined, strict: true },
     mutation,
   );
 
   // Refused input fails as a mutation of its own, which leaves that of the open submission undisturbed.
-  const lastRefusal = useRef<Error>(undefined);
-  const refusals = useReport(name, { ...mutation, mutationFn: () => Promise.reject(lastRefusal.current!) });
-  const { mutateAsync: refuse, reset: clearRefusal } = refusals;
+  const refusal = useRef<Error>(undefined);
+  const refusals = useReport(name, { ...mutation, mutationFn: () => Promise.reject(refusal.current!) });
 
-  const actions = useMemo(() => {
-    const mutateAsync = async (
-      input: Input,
-      callbacks?: MutateOptions<Output, Error, Input>,
-    ): Promise<Output> => {
-      clearRefusal();
-      try {
-        submit(input, callbacks);
-      } catch (error) {
-        lastRefusal.current = error as Error;
-        return refuse(input, callbacks);
-      }
-      const now = form.submission.getState();
-      return now.status === "succeeded" ? now.data : form.reported();
-    };
-    return {
-      mutateAsync,
-      mutate: (...call: Parameters<typeof mutateAsync>) => void mutateAsync(...call).catch(() => {}),
-      reset() {
-        clearRefusal();
-        form.submission.reset();
-      },
-    } as Pick<Result, "mutate" | "mutateAsync" | "reset">;
-  }, [form, submit, refuse, clearRefusal]);
+  async function send(input: Input, callbacks?: MutateOptions<Output, Error, Input>): Promise<Output> {
+    refusals.reset();
+    // Several components may share the form. The one that submits brings its own `mutate` and callbacks.
+    update(callbacks);
+    try {
+      form.submit(input);
+    } catch (error) {
+      refusal.current = error as Error;
+      return refusals.mutateAsync(input, callbacks);
+    }
+    const now = form.getState();
+    return now.status === "succeeded" ? now.data : form.result!;
+  }
+
+  // The functions keep their identity from render to render, as those of `useMutation` do.
+  const latest = useRef(send);
+  useInsertionEffect(() => void (latest.current = send));
+  const { reset } = refusals;
+  const actions = useMemo(
+    () =>
+      ({
+        mutateAsync: (...call: Parameters<typeof send>) => latest.current(...call),
+        mutate: (...call: Parameters<typeof send>) => void latest.current(...call).catch(() => {}),
+        reset() {
+          reset();
+          form.reset();
+        },
+      }) as Actions,
+    [form, reset],
+  );
 
   const succeeded = state.status === "succeeded";
-  const settled = succeeded || state.status === "rejected";
-  const refusal = refusals.error as SubmissionError | null;
-  const stateError = useMemo(() => errorOf(state) as Failure | undefined, [state]);
+  const refused = refusals.error as SubmissionError | null;
   // "An earlier submission is not confirmed" stops being true when that one settles.
-  const error = (settled && refusal?.reason !== "unsavable" ? null : refusal) ?? stateError ?? null;
+  const outdated = (succeeded || state.status === "rejected") && refused?.reason !== "unsavable";
+  const stateError = useMemo(() => errorOf(state) as Failure | undefined, [state]);
+  const error = (outdated ? null : refused) ?? stateError ?? null;
   const status = isPending(state) ? "pending" : error ? "error" : succeeded ? "success" : "idle";
   return {
     ...actions,
-    resend,
-    cancel,
+    resend: form.resend,
+    cancel: form.cancel,
     state,
     status,
     isIdle: status === "idle",
     isPending: status === "pending",
     isSuccess: status === "success",
     isError: status === "error",
-    data: succeeded ? state.data : undefined,
+    data: (state as { data?: Output }).data,
     error,
-    variables: "input" in state ? state.input : undefined,
+    variables: (state as { input?: Input }).input,
   };
 }

@@ -5,7 +5,7 @@ import { useForm } from "./use-form";
 /** Options of {@link useSubmission}. */
 export type UseSubmissionOptions<Input, Output> = Omit<
   SubmissionOptions<Input, Output>,
-  "name" | "mutate" | "strict"
+  "name" | "mutate" | "onPending" | "strict"
 >;
 
 /** What {@link useSubmission} returns, besides `cancel`. */
@@ -28,6 +28,6 @@ export function useSubmission<Input, Output>(
   mutate: Mutate<Input, Output>,
   options: UseSubmissionOptions<NoInfer<Input>, NoInfer<Output>> = {},
 ): UseSubmissionResult<Input, Output> & { cancel: () => void } {
-  const { state, submit, resend, cancel, form } = useForm({ ...options, name, mutate });
-  return { state, submit, resend, cancel, reset: form.submission.reset };
+  const [state, { submit, resend, cancel, reset }] = useForm({ ...options, name, mutate });
+  return { state, submit, resend, cancel, reset };
 }
