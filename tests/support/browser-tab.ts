@@ -4,6 +4,8 @@ import { createSubmission } from "../../src/idempotency/client";
 export const httpError = (httpStatus, idempotency = undefined) => ({ data: { httpStatus, idempotency } });
 export const LOST = new TypeError("Failed to fetch");
 export const SOLD_OUT = httpError(412, { kind: "rejection" });
+export const CANCELLED = httpError(412, { kind: "rejection", details: { reason: "cancelled" } });
+export const INVALID = httpError(400, { kind: "invalid-input" });
 
 /** A tab with a submission in it. Its attempts wait in `sent` until the test answers them. */
 export function openTab(options = {}) {
@@ -27,7 +29,7 @@ export function openTab(options = {}) {
       storage: { ...storage, setItem: whileOpen(storage.setItem), removeItem: whileOpen(storage.removeItem) },
       mutate: (input, { context }) =>
         new Promise(
-          whileOpen((answer, fail) => tab.sent.push({ key: context.idempotencyKey, input, answer, fail })),
+          whileOpen((answer, fail) => tab.sent.push({ key: context.idempotencyKey, cancel: context.idempotencyCancel, input, answer, fail })),
         ),
       ...options,
       ...changes,

@@ -1,49 +1,75 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { SubmissionError } from "../../src/idempotency/client";
 import { RETENTION_MS } from "../../src/idempotency/protocol";
-import { httpError, LOST, openTab, SOLD_OUT } from "../support/browser-tab";
+import { CANCELLED, httpError, INVALID, LOST, openTab, SOLD_OUT } from "../support/browser-tab";
 
-beforeEach(() => vi.useFakeTimers());
-afterEach(() => vi.useRealTimers());
+const { warn } = console;
+beforeEach(() => {
+  vi.useFakeTimers();
+  console.warn = () => {};
+});
+afterEach(() => {
+  vi.useRealTimers();
+  console.warn = warn;
+});
 
 /**
  * A shopper, a tab and a server that keeps its promises. The shopper's `intention` moves on only when they have
  * been told that the last one is settled, so two orders for one intention are a duplicate.
  */
-function world() {
-  const [tab, answers, orders] = [openTab(), new Map(), []];
+function world(strict) {
+  const [tab, answers, orders] = [openTab({ strict }), new Map(), []];
   let [intention, edits] = [1, 0];
   const pick = (index) => tab.sent.splice(index % tab.sent.length, 1)[0];
 
-  function serve({ key, input }, soldOut) {
+  /** Gives the error that the attempt gets, if any. `fault` is what a run of the work would end in. */
+  function serve({ key, input, cancel }, fault) {
     if (!answers.has(key)) {
-      answers.set(key, { input, soldOut });
-      if (!soldOut) orders.push(input.intention);
+      const error = cancel ? CANCELLED : fault;
+      if (error && error.data.httpStatus !== 412) return error;
+      answers.set(key, { input, error });
+      if (!error) orders.push({ key, intention: input.intention });
     }
-    expect(input, "a key keeps its input").toEqual(answers.get(key).input);
-    return answers.get(key);
+    if (JSON.stringify(input) !== JSON.stringify(answers.get(key).input)) throw new Error("Input changed");
+    return answers.get(key).error;
   }
-  function answer(attempt, soldOut) {
+  function answer(attempt, fault) {
     if (!attempt) return;
-    if (serve(attempt, soldOut).soldOut) attempt.fail(SOLD_OUT);
+    const error = serve(attempt, fault);
+    if (error) attempt.fail(error);
     else attempt.answer(attempt.input.intention);
+  }
+  function click() {
+    try {
+      tab.form.submit({ intention, edits });
+    } catch (error) {
+      if (!(error instanceof SubmissionError)) throw error;
+    }
   }
 
   const events = {
-    submit: () => tab.form.submit({ intention, edits: edits++ }),
+    click,
+    editAndClick() {
+      edits++;
+      // Under the strict rules, an edit after a success is a new intention.
+      if (strict && tab.status() === "succeeded") intention++;
+      click();
+    },
     resend: () => tab.form.resend(),
+    cancel: () => tab.form.cancel(),
     reload: () => tab.reload(),
     reset() {
       if (["succeeded", "stale"].includes(tab.status())) intention++;
       tab.form.reset();
     },
-    answer: (index) => answer(pick(index), false),
-    sellOut: (index) => answer(pick(index), true),
-    loseAnswer(index) {
-      const attempt = pick(index);
-      if (attempt) serve(attempt, false);
-      attempt?.fail(LOST);
-    },
+    answer: (index) => answer(pick(index)),
+    sellOut: (index) => answer(pick(index), SOLD_OUT),
+    // A validator that reads the clock or the database can refuse one attempt and pass its twin.
+    invalidate: (index) => answer(pick(index), INVALID),
+    crash: (index) => answer(pick(index), httpError(500)),
+    failAfterCommit: (index) => lose(pick(index), httpError(500)),
+    loseAnswer: (index) => lose(pick(index), LOST),
     // The browser gives up on it, but it is still on its way to the server.
     timeOut: (index) => tab.sent[index % tab.sent.length]?.fail(LOST),
     signOut: (index) => pick(index)?.fail(httpError(401)),
@@ -54,29 +80,64 @@ function world() {
       vi.setSystemTime(Date.now() + RETENTION_MS);
     },
   };
-  return { tab, orders, events };
+  function lose(attempt, error) {
+    if (attempt) serve(attempt);
+    attempt?.fail(error);
+  }
+  // An edit that was refused leaves the form as it was, so that a later click repeats the submission.
+  const undoEdit = () => (edits = tab.form.getState().input?.edits ?? edits);
+  return { tab, orders, events, undoEdit };
 }
 
-test("any order of submit, answer, loss, reload and reset gives at most one order for each submission", async () => {
-  const step = fc.tuple(fc.constantFrom(...Object.keys(world().events)), fc.nat(9));
-  let ordersSeen = 0;
+test.each([
+  ["useSubmission", false],
+  ["useIdempotentMutation", true],
+])(
+  "under the rules of %s, in any order of events, a rejected submission never gets an order and a succeeded one has exactly one",
+  async (_, strict) => {
+    // Clicks are the commonest event, or most of the others would find nothing to act on.
+    const names = [...Object.keys(world(strict).events), "click", "click"];
+    const step = fc.tuple(fc.constantFrom(...names), fc.nat(9));
+    const seen = { orders: 0, rejected: 0, cancelled: 0 };
 
-  await fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 60, size: "max" }), async (steps) => {
-      vi.clearAllTimers();
-      const { tab, orders, events } = world();
-      for (const [name, index] of steps) {
-        events[name](index);
-        for (let turn = 0; turn < 4; turn++) await null;
+    await fc.assert(
+      fc.asyncProperty(fc.array(step, { maxLength: 60, size: "max" }), async (steps) => {
+        vi.clearAllTimers();
+        const { tab, orders, events, undoEdit } = world(strict);
+        const ended = new Map();
+        const ordersOf = (key) => orders.filter((order) => order.key === key).length;
 
-        const { status, input } = tab.form.getState();
-        expect(orders).toEqual([...new Set(orders)]);
-        if (status === "succeeded") expect(orders).toContain(input.intention);
-        if (status === "rejected") expect(orders).not.toContain(input.intention);
-      }
-      ordersSeen += orders.length;
-    }),
-    { seed: 20261225, numRuns: 3000 },
-  );
-  expect(ordersSeen).toBeGreaterThan(1000);
-}, 120_000);
+        async function run(name, index) {
+          events[name](index);
+          for (let turn = 0; turn < 4; turn++) await null;
+          undoEdit();
+          const state = tab.form.getState();
+          if (state.status === "succeeded" || state.status === "rejected") ended.set(state.key, state);
+
+          // Plain conditions, since `expect` would take most of this test's time.
+          if (new Set(orders.map(({ intention }) => intention)).size < orders.length)
+            throw new Error("One intention has two orders");
+          for (const [key, { status }] of ended)
+            if (ordersOf(key) !== (status === "succeeded" ? 1 : 0))
+              throw new Error(`A submission that ${status} has ${ordersOf(key)} orders`);
+        }
+        for (const [name, index] of steps) await run(name, index);
+        // Every delayed attempt arrives in the end.
+        while (tab.sent.length) await run("answer", 0);
+
+        // No form stays locked: with the server in reach, a cancel settles whatever is open.
+        await run("cancel");
+        while (tab.sent.length) await run("answer", 0);
+        expect(["idle", "succeeded", "rejected", "stale"]).toContain(tab.status());
+
+        seen.orders += orders.length;
+        for (const { status, cancelled } of ended.values())
+          if (status === "rejected") seen[cancelled ? "cancelled" : "rejected"]++;
+      }),
+      { seed: 20261225, numRuns: 3000 },
+    );
+    expect(seen.orders).toBeGreaterThan(1000);
+    expect(Math.min(seen.rejected, seen.cancelled)).toBeGreaterThan(100);
+  },
+  120_000,
+);
