@@ -45,7 +45,9 @@ for (const react of [18, 19]) {
       await post(page, "a");
       await post(page, "b");
       await expect(page.getByRole("alert")).toContainText("Not sent");
-      expect(await page.evaluate("post.mutateAsync({ title: 'c' }).catch((e) => e.reason)")).toBe("unsettled");
+      expect(await page.evaluate("post.mutateAsync({ title: 'c' }).catch((e) => e.reason)")).toBe(
+        "unsettled",
+      );
 
       await release();
       await shows(page, "success, succeeded a");
@@ -65,7 +67,10 @@ for (const react of [18, 19]) {
       await expect.poll(blog.titles).toEqual(["allowed"]);
     });
 
-    test("a cancel outlasts an outage and a reload, and a late attempt adds nothing", async ({ page, blog }) => {
+    test("a cancel outlasts an outage and a reload, and a late attempt adds nothing", async ({
+      page,
+      blog,
+    }) => {
       const { network, release } = holdingAttempts();
       blog.network = (pass, request) => (request.cancel ? gatewayError() : network(pass, request));
       await page.goto("/");
@@ -91,7 +96,11 @@ for (const react of [18, 19]) {
       expect([await blog.titles(), blog.requests.length]).toEqual([["a"], 2]);
     });
 
-    test("offline, it stays pending and is sent when the network returns", async ({ page, context, blog }) => {
+    test("offline, it stays pending and is sent when the network returns", async ({
+      page,
+      context,
+      blog,
+    }) => {
       await page.goto("/");
       await context.setOffline(true);
       await post(page, "a");

@@ -29,7 +29,15 @@ export function openTab(options = {}) {
       storage: { ...storage, setItem: whileOpen(storage.setItem), removeItem: whileOpen(storage.removeItem) },
       mutate: (input, { context }) =>
         new Promise(
-          whileOpen((answer, fail) => tab.sent.push({ key: context.idempotencyKey, cancel: context.idempotencyCancel, input, answer, fail })),
+          whileOpen((answer, fail) =>
+            tab.sent.push({
+              key: context.idempotencyKey,
+              cancel: context.idempotencyCancel,
+              input,
+              answer,
+              fail,
+            }),
+          ),
         ),
       ...options,
       ...changes,

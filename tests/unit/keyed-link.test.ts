@@ -10,7 +10,10 @@ afterEach(() => vi.useRealTimers());
 const ok = () => Response.json({ result: { data: "added" } });
 const lost = () => Promise.reject(new TypeError("Failed to fetch"));
 const limited = () =>
-  Response.json({ error: { code: -32029, message: "Slow down", data: { httpStatus: 429 } } }, { status: 429 });
+  Response.json(
+    { error: { code: -32029, message: "Slow down", data: { httpStatus: 429 } } },
+    { status: 429 },
+  );
 
 /** A client whose requests get `answers` in turn, and the last one from then on. */
 function clientWith(...answers) {

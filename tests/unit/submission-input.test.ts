@@ -144,7 +144,12 @@ describe.each([false, true])("with strict: %s, a submission that 0.1.0 saved", (
 
   test("shows its answer, and a click replays it", () => {
     const tab = reloadWith(succeeded);
-    expect(tab.form.getState()).toEqual({ status: "succeeded", key, input, data: { id: 7, at: new Date(5) } });
+    expect(tab.form.getState()).toEqual({
+      status: "succeeded",
+      key,
+      input,
+      data: { id: 7, at: new Date(5) },
+    });
     expect(tab.sent).toMatchObject([{ key }]);
   });
 });
