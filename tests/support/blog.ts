@@ -41,8 +41,8 @@ async function serve(db, { files = {}, ...options } = {}) {
   const router = routerOf(db, options);
   const blog = {
     requests: [],
-    /** The network. Replace it to lose or delay what `pass` sends on to the app. */
-    network: (pass, _request) => pass(),
+    /** The network. It gets `pass`, which reaches the app, and the request. Replace it to lose or delay. */
+    network: (pass) => pass(),
     titles: async () => (await db.$queryRaw`SELECT title FROM posts ORDER BY id`).map(({ title }) => title),
   };
   const server = await serveOnLoopback(async (req) => {
