@@ -1,12 +1,12 @@
 // The matrix for a terminal, a row at a time.
 import { styleText } from "node:util";
-import { score, type Run } from "./run/run";
+import { score, type Run } from "./run/result";
 import { SCENARIOS, type ScenarioId } from "./scenarios";
 import { VARIANT_IDS } from "./variants/names";
 
 /** Each fits its column's longest entry. */
 const TITLE_WIDTH = 29;
-const WIDTHS = [13, 24, 24, 10];
+const WIDTHS = [14, 24, 24, 14, 11];
 const RULE = "─".repeat(WIDTHS.reduce((sum, width) => sum + width, TITLE_WIDTH));
 
 const pad = (text: string, column: number): string => text.padEnd(WIDTHS[column] ?? 0);

@@ -29,14 +29,24 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
 
   // A double click on this button must not run everything twice, either.
   await button(page, "Run all").dblclick();
-  await expect(page.getByRole("status")).toHaveText("48 of 48 runs done", { timeout: 240_000 });
+  await expect(page.getByRole("status")).toHaveText("70 of 70 runs done", { timeout: 240_000 });
   const cells = page.locator("tbody").getByRole("cell");
   for (const [index, text] of Object.values(MATRIX).flat().entries()) {
     await expect(cells.nth(index)).toHaveAccessibleName(text.replace("✓", "correct:").replace("✗", "wrong:"));
   }
-  await expect(page.locator("tfoot td")).toHaveText(["4 of 12", "5 of 12", "4 of 12", "12 of 12"]);
+  await expect(page.locator("tfoot td")).toHaveText([
+    "4 of 14",
+    "5 of 14",
+    "4 of 14",
+    "11 of 14",
+    "14 of 14",
+  ]);
   await page.setViewportSize({ width: 1280, height: 720 });
   await expect(page.locator("tfoot")).toBeInViewport({ ratio: 1 });
+  await expect(region(page, "Where the lease wins")).toContainText(
+    "Lease, no transaction open; Order Once, a transaction open.",
+  );
+  await expect(page.getByRole("rowheader", { name: "Reload in flight browser" })).toBeVisible();
   await expectAccessible(page);
 
   await cell(page, "Crash after the order", "stuck").click();
@@ -47,13 +57,15 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
   await expectAccessible(page);
 
   await page.goBack();
-  await done(page, "48 of 48");
-  expect(runs).toHaveLength(48);
+  await done(page, "70 of 70");
+  await page.reload();
+  await done(page, "70 of 70");
+  expect(runs).toHaveLength(70);
 });
 
 test("a colleague opens a link to one scenario, and it runs", async ({ page }) => {
   await page.goto("/lab/double-click?variant=protected");
-  await done(page, "4 of 4");
+  await done(page, "5 of 5");
   await expect(lanes(page)).toHaveText([/sent.*executed.*answered/, /sent.*waiting.*replayed/]);
   await expect(region(page, "What happened").getByRole("definition")).toHaveText(
     Array(3).fill("1 should be 1"),
@@ -80,19 +92,82 @@ test("a colleague opens a link to one scenario, and it runs", async ({ page }) =
   await expect(page).toHaveURL("/lab/double-click?variant=check-then-act");
   await expect(lanes(page)).toHaveText([/executed/, /executed/]);
   await expect(source).toContainText("answers.has(key)");
+  await expect(lanes(page).locator("[data-tone=good]")).toHaveCount(0);
 });
 
 test("a run with no result says why, and can be run again", async ({ page }) => {
   await page.route(RUNS, (route) => route.fulfill({ status: 502, body: "<h1>Bad Gateway</h1>" }));
   await page.goto("/lab/buy-again");
   await expect(page.getByRole("main").getByRole("alert")).toHaveText("The server answered 502.");
-  await expect(button(page, "no result")).toHaveCount(4);
+  await expect(button(page, "no result")).toHaveCount(5);
+  await expect(region(page, "What happened")).toHaveCount(0);
   await expectAccessible(page);
 
   await page.unroute(RUNS);
   await button(page, "Run again").click();
-  await expect(button(page, "correct: 2 orders")).toHaveCount(4);
+  await expect(button(page, "correct: 2 orders")).toHaveCount(5);
   await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+});
+
+/** Answers every run with one real result, so that a test of the page need not wait for seventy. */
+async function answerRuns(page, decide) {
+  const data = { scenario: "lost-answer", variant: "protected" };
+  const run = await (await page.request.post("/api/lab/runs", { data })).json();
+  await page.route(RUNS, async (route) => {
+    const asked = route.request().postDataJSON();
+    await ((await decide(asked)) ? route.fulfill({ json: { ...run, ...asked } }) : route.abort());
+  });
+}
+
+test("a run goes on behind another page, and only its missing cells are run again", async ({ page }) => {
+  let [release, broken] = [undefined, "lease"];
+  const held = new Promise((resolve) => (release = resolve));
+  await answerRuns(page, async ({ scenario, variant }) => {
+    if (scenario === "reload") await held;
+    return variant !== broken;
+  });
+  await page.goto("/");
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
+  await button(page, "Run all").click();
+  await done(page, "28 of 70");
+  await page.goBack();
+  await expect(page).toHaveURL("/");
+  release();
+  await page.goForward();
+  await done(page, "56 of 70");
+  await expect(page.getByRole("main").getByRole("alert")).toHaveText("The server could not be reached.");
+
+  broken = undefined;
+  const runs = recordRuns(page);
+  await button(page, "Run the 14 missing").click();
+  await done(page, "70 of 70");
+  expect(runs.map(({ variant }) => variant)).toEqual(Array(14).fill("lease"));
+  await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
+});
+
+test("a frozen server gets a warning, and then an error", async ({ page }) => {
+  await page.clock.install();
+  await page.route(RUNS, () => {});
+  await page.goto("/lab");
+  await button(page, "Run all").click();
+  await expect(page.getByText("running", { exact: true })).toHaveCount(5);
+
+  const alert = page.getByRole("main").getByRole("alert");
+  await page.clock.fastForward(11_000);
+  await expect(alert).toContainText("very busy, or frozen");
+  await page.clock.fastForward(50_000);
+  await expect(alert).toHaveText("The server did not answer in 60 seconds.");
+  await expect(button(page, "Run all")).toHaveAttribute("aria-disabled", "false");
+});
+
+test("a mistyped variant is an error, and letter case is not", async ({ page }) => {
+  await page.goto("/lab/buy-again?variant=protcted");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("There is no variant “protcted”");
+  await done(page, "5 of 5");
+  await expect(region(page, "What happened")).toHaveCount(0);
+
+  await page.goto("/lab/buy-again?variant=Lease");
+  await expect(page.getByRole("button", { pressed: true })).toContainText("Lease");
 });
 
 test("an unknown scenario is not found", async ({ request }) => {
@@ -108,10 +183,12 @@ test.describe("on a phone", () => {
     await expect(button(page, "Order Once")).toContainText("1 order", { timeout: 60_000 });
     await expect(lanes(page)).toHaveCount(50);
     await expect(page.getByText("49 replayed")).toBeVisible();
-    await expect(page.getByRole("status")).toHaveText("4 of 4 runs done", { timeout: 60_000 });
+    await expect(page.getByRole("status")).toHaveText("5 of 5 runs done", { timeout: 60_000 });
     await expectAccessible(page);
 
-    await page.getByRole("link", { name: "Next: Double click" }).tap();
+    const next = page.getByRole("link", { name: "Next: Double click" });
+    expect((await next.boundingBox()).height).toBeGreaterThanOrEqual(44);
+    await next.tap();
     await expect(lanes(page)).toHaveText([/First click/, /Second click.*replayed/]);
   });
 });

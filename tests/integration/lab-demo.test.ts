@@ -16,6 +16,17 @@ async function demo(flags, change = "") {
   return { ...(await launch({ DATABASE_URL, NO_COLOR: "1" }, { command }).ended), DATABASE_URL };
 }
 
+/** Leaves out the catalogue, the secret and the bookkeeping, which any start fills. */
+async function tablesWithRows(url) {
+  const { rows } = await query(
+    url,
+    `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
+     WHERE schemaname IN ('public', 'lab', 'simulator') AND tablename !~ 'Product|Secret|migrations'`,
+  );
+  const counts = await Promise.all(rows.map(({ name }) => query(url, `SELECT FROM ${name}`)));
+  return rows.filter((_, index) => counts[index].rowCount > 0).map(({ name }) => name);
+}
+
 test("--json prints every cell and nothing else, and exits with 0", { timeout: 300_000 }, async () => {
   const { code, stdout, stderr, DATABASE_URL } = await demo(["--json"]);
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
@@ -35,7 +46,7 @@ test("--json prints every cell and nothing else, and exits with 0", { timeout: 3
     receipts: 1,
     verdict: "wrong",
   });
-  if (DATABASE_URL) expect((await query(DATABASE_URL, `SELECT FROM "Order"`)).rowCount).toBe(0);
+  if (DATABASE_URL) expect(await tablesWithRows(DATABASE_URL)).toEqual([]);
 });
 
 test("a wrong protected run is printed, and exits with 1", { timeout: 180_000 }, async () => {
@@ -44,8 +55,18 @@ test("a wrong protected run is printed, and exits with 1", { timeout: 180_000 },
     SCENARIOS["double-click"].play = SCENARIOS["buy-again"].play;`;
   const { code, stdout, stderr } = await demo([], clickWithTwoKeys);
 
-  expect(stdout).toMatch(/^Double click( +✗ 2 orders){4}$/m);
-  expect(stdout).toMatch(/^Correct( +0 of 1){4}$/m);
+  expect(stdout).toMatch(/^Double click( +✗ 2 orders){5}$/m);
+  expect(stdout).toMatch(/^Correct( +0 of 1){5}$/m);
   expect(stderr).toBe("The protected run of double-click is wrong: 2 orders.\n");
   expect(code).toBe(1);
 });
+
+test("Ctrl-C ends the run that is under way, deletes its rows, and exits with 130", async () => {
+  const interruptTheFirst = `
+    const { play } = SCENARIOS["double-click"];
+    SCENARIOS["double-click"].play = (harness) => (process.kill(process.pid, "SIGINT"), play(harness));`;
+  const { code, stdout, DATABASE_URL } = await demo(["--json"], interruptTheFirst);
+
+  expect({ code, stdout }).toEqual({ code: 130, stdout: "" });
+  if (DATABASE_URL) expect(await tablesWithRows(DATABASE_URL)).toEqual([]);
+}, 180_000);

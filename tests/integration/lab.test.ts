@@ -1,10 +1,13 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { sweepGuests } from "../../src/lab/run/tables";
-import { runningLab } from "../../src/lab/start-lab";
+import { runCell as runAlone } from "../../src/lab/run/run-cell";
+import { backdateKeys, sweep } from "../../src/lab/run/tables";
+import { lease } from "../../src/lab/variants/lease";
+import { router } from "../../src/server/trpc";
+import { openLedger } from "../../src/shop/payments/simulator/ledger";
 import { startTestApp } from "../support/app";
 import { newGuest } from "../support/guest";
-import { addProduct, gate, rowsOf, serveInstance } from "../support/instance";
-import { cellText, MATRIX, runCell, runRow } from "../support/lab";
+import { addProduct, rowsOf } from "../support/instance";
+import { cellText, MATRIX, runCell, runRow, VARIANTS } from "../support/lab";
 import { startMailServer } from "../support/mail-server";
 import { startProviderProxy } from "../support/provider";
 
@@ -27,20 +30,17 @@ afterAll(async () => {
 const run = (scenario, variant, more) => runCell(app.url, { scenario, variant, ...more });
 const steps = ({ lanes }) => lanes.map((lane) => lane.steps.map(({ kind }) => kind).join(" "));
 
-/** The app's routes for one test, with some of the lab replaced. */
-async function serveLab(replaced) {
-  const lab = await runningLab();
-  const usual = { ...lab };
-  Object.assign(lab, replaced);
-  onTestFinished(() => void Object.assign(lab, usual));
-  return serveInstance(app);
-}
+test("the lab has made nothing before its first run", async () => {
+  expect(await app.db.$queryRaw`SELECT 1 FROM pg_namespace WHERE nspname = 'lab'`).toEqual([]);
+});
 
 describe("the matrix", () => {
   test.each(Object.entries(MATRIX))(
     "%s ends the same way for two people at once",
     async (scenario, expected) => {
-      const [mine, yours] = await Promise.all([runRow(app.url, scenario), runRow(app.url, scenario)]);
+      // The second goes past the route, which would share the first one's runs.
+      const unshared = Promise.all(VARIANTS.map((variant) => runAlone({ scenario, variant })));
+      const [mine, yours] = await Promise.all([runRow(app.url, scenario), unshared]);
       expect(mine.map(cellText)).toEqual(expected);
       expect(yours.map(cellText)).toEqual(expected);
       expect(yours.map(steps)).toEqual(mine.map(steps));
@@ -60,6 +60,18 @@ describe("the matrix", () => {
   test.each([
     ["double-click", "protected", ["sent working executed answered", "sent waiting replayed"]],
     ["client-timeout", "protected", ["sent working lost executed", "sent waiting replayed"]],
+    ["double-click", "lease", ["sent working executed answered", "sent busy", "sent replayed"]],
+    [
+      "crash-before-commit",
+      "lease",
+      ["sent working crashed failed", "sent busy", "sent working executed answered"],
+    ],
+    ["frozen-server", "lease", ["sent working frozen lost executed", "sent working executed answered"]],
+    [
+      "frozen-server",
+      "protected",
+      ["sent working frozen lost rolled back", "sent working executed answered"],
+    ],
     ["other-input", "protected", ["sent working executed answered", "sent refused"]],
     [
       "crash-after-commit",
@@ -81,6 +93,22 @@ describe("the matrix", () => {
     expect(JSON.stringify(result)).not.toContain("Bearer");
   });
 
+  test("the wire shows a lost charge's 504, and no key where there is none", async () => {
+    const { lanes } = await run("lost-charge", "unprotected");
+    expect(lanes[1].answer).toMatch(/^504 Gateway Timeout/);
+    expect(JSON.stringify(lanes)).not.toContain("Idempotency-Key");
+  });
+
+  test("only Order Once has a transaction open while its work is held", async () => {
+    const row = await runRow(app.url, "double-click");
+    expect(row.map(({ heldTransaction }) => heldTransaction)).toEqual([false, false, false, false, true]);
+  });
+
+  test("people who ask together share a run, and are told so", async () => {
+    const [mine, yours] = await Promise.all([run("storm", "protected"), run("storm", "protected")]);
+    expect(mine).toEqual({ ...yours, sharedBy: 2 });
+  });
+
   test("someone else's order can be seen on the wire", async () => {
     const [, { request, answer }] = (await run("other-guest", "check-then-act")).lanes;
     expect(request).toContain("another@example.com");
@@ -88,10 +116,81 @@ describe("the matrix", () => {
   });
 
   test("a fault that the scenario did not ask for gives no verdict", async () => {
-    const charge = { enqueue: () => Promise.reject(new Error("The disk is full")) };
-    const { url } = await serveLab({ queues: { charge } });
-    const answer = await runCell(url, { scenario: "double-click", variant: "unprotected" });
-    expect(answer).toMatchObject({ status: 503, detail: expect.stringContaining("no result") });
+    await app.db.$executeRaw`ALTER TABLE "OrderItem" ADD CONSTRAINT broken CHECK (false) NOT VALID`;
+    onTestFinished(
+      async () => void (await app.db.$executeRaw`ALTER TABLE "OrderItem" DROP CONSTRAINT broken`),
+    );
+    for (const answer of [...(await runRow(app.url, "double-click")), await run("client-timeout", "lease")]) {
+      expect(answer).toMatchObject({ status: 503, detail: expect.stringContaining("no result") });
+    }
+  });
+
+  test("a database that is down is reported in the lab's words", async () => {
+    const lost = new Error("Connection terminated unexpectedly");
+    const query = vi.spyOn(app.database.pool, "query").mockRejectedValue(lost);
+    onTestFinished(() => query.mockRestore());
+    expect(await run("reload", "lease")).toMatchObject({
+      status: 503,
+      detail: "The lab could not reach the database, so the run has no result.",
+    });
+  });
+});
+
+describe("the lease", () => {
+  /** One request, whose work ends when the test says how. */
+  function send(guestId) {
+    const work = {};
+    const started = new Promise((resolve) => (work.start = resolve));
+    const create = lease({
+      sql: (...statement) => app.db.$queryRaw(...statement),
+      placeOrder: () => new Promise((finish, fail) => work.start({ finish, fail })),
+    });
+    const caller = router({ create }).createCaller({ db: app.db, guestId, idempotency: { key: "k" } });
+    const customer = { name: "Ann", email: "ann@example.com", address: "1 Road" };
+    const items = [{ productId: "mug", quantity: 1 }];
+    return { started, answer: caller.create({ items, customer, paymentMethod: "pm_card_visa" }) };
+  }
+  const labGuest = async () => (await run("buy-again", "unprotected")).guestIds[0];
+  const endLease = (id) => backdateKeys({ guestIds: [id], keys: [] }, 1);
+
+  test("is renewed while its holder works", async () => {
+    const id = await labGuest();
+    const timers = vi.spyOn(globalThis, "setInterval");
+    onTestFinished(() => timers.mockRestore());
+    const first = send(id);
+    const { finish } = await first.started;
+    await endLease(id);
+    timers.mock.calls.findLast(([, ms]) => ms === 10_000)[0]();
+
+    const live = () => app.db.$executeRaw`SELECT FROM lab.leases WHERE scope = ${id} AND expires_at > now()`;
+    await expect.poll(live).toBe(1);
+    await expect(send(id).answer).rejects.toMatchObject({ code: "CONFLICT" });
+    finish("first");
+    expect(await first.answer).toBe("first");
+  });
+
+  test("is released when the work fails", async () => {
+    const id = await labGuest();
+    const first = send(id);
+    (await first.started).fail(new Error("Sold out"));
+    await expect(first.answer).rejects.toThrow("Sold out");
+
+    const retry = send(id);
+    void retry.started.then(({ finish }) => finish("retry"));
+    expect(await retry.answer).toBe("retry");
+  });
+
+  test("keeps its new holder's answer from the old holder", async () => {
+    const id = await labGuest();
+    const first = send(id);
+    const { finish } = await first.started;
+    await endLease(id);
+    const retry = send(id);
+    (await retry.started).finish("retry");
+    await retry.answer;
+    finish("first");
+    await first.answer;
+    expect(await send(id).answer).toBe("retry");
   });
 });
 
@@ -112,16 +211,21 @@ describe("the shop", () => {
     expect(stripe.calls.map(({ orderId }) => orderId)).toEqual([order.id]);
   });
 
+  test("has no gap in its order numbers after a run", async () => {
+    const shopper = await newGuest(app.url);
+    const { body: before } = await shopper.order();
+    await runRow(app.url, "crash-before-commit");
+    const { body: after } = await shopper.order();
+    expect(after.number).toBe(before.number + 1);
+  });
+
   test("keeps its rows when the sweep takes those of a run an hour old", async () => {
     const shopper = await newGuest(app.url);
     await shopper.order();
-    const [old, fresh] = await Promise.all([
-      run("lost-answer", "protected"),
-      run("lost-answer", "protected"),
-    ]);
+    const [old, fresh] = [await run("lost-answer", "protected"), await run("lost-answer", "protected")];
     await app.db.$executeRaw`
       UPDATE lab.guests SET created_at = now() - interval '61 minutes' WHERE id = ANY (${old.guestIds})`;
-    await sweepGuests(app.db);
+    await sweep(await openLedger(app.database.pool));
 
     expect(await rowsOf(app, { id: old.guestIds[0] })).toEqual({ orders: 0, keys: 0 });
     expect(await rowsOf(app, { id: fresh.guestIds[0] })).toEqual({ orders: 1, keys: 1 });
@@ -149,18 +253,5 @@ describe("a caller", () => {
       status: 400,
       detail: expect.stringContaining(advice),
     });
-  });
-
-  test("who leaves while waiting gives up the turn", async () => {
-    const [turn, tab] = [gate(), new AbortController()];
-    const admit = vi.fn((_, start) => turn.pass().then(start));
-    const { url, requests } = await serveLab({ admit });
-
-    runCell(url, { scenario: "reload", variant: "protected" }, tab.signal).catch(() => {});
-    await turn.reached;
-    tab.abort();
-    await expect.poll(() => requests[0].signal.aborted).toBe(true);
-    turn.open();
-    await expect(admit.mock.results[0].value).rejects.toMatchObject({ code: "CLIENT_CLOSED_REQUEST" });
   });
 });

@@ -2,23 +2,31 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 
-/** What every cell must say, in the order unprotected, check-then-act, placeholder, protected. */
+/** What every cell must say, in the order unprotected, check-then-act, placeholder, lease, protected. */
 export const MATRIX = {
-  "double-click": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
-  "lost-answer": ["✗ 2 orders", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
-  "client-timeout": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order"],
-  "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order"],
-  "crash-after-commit": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✓ 1 order"],
-  reload: ["✗ 2 orders", "✗ 2 orders", "✗ 2 orders", "✓ 1 order"],
-  "other-input": ["✗ 2 orders", "✗ the wrong order", "✗ the wrong order", "✓ 1 order"],
-  "other-guest": ["✓ 2 orders", "✗ someone else's order", "✗ someone else's order", "✓ 2 orders"],
-  "expired-key": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
-  "buy-again": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
-  "lost-charge": ["✗ 2 charges", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge"],
-  storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order"],
+  "double-click": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order", "✓ 1 order"],
+  "lost-answer": ["✗ 2 orders", "✓ 1 order", "✓ 1 order", "✓ 1 order", "✓ 1 order"],
+  "client-timeout": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✓ 1 order", "✓ 1 order"],
+  "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order", "✓ 1 order"],
+  "crash-after-commit": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✗ 2 orders", "✓ 1 order"],
+  "frozen-server": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✗ 2 orders", "✓ 1 order"],
+  "escaped-write": ["✗ 2 vouchers", "✗ 2 vouchers", "✗ stuck", "✗ 2 vouchers", "✓ 1 voucher"],
+  reload: ["✗ 2 orders", "✗ 2 orders", "✗ 2 orders", "✓ 1 order", "✓ 1 order"],
+  "other-input": ["✗ 2 orders", "✗ the wrong order", "✗ the wrong order", "✓ 1 order", "✓ 1 order"],
+  "other-guest": [
+    "✓ 2 orders",
+    "✗ someone else's order",
+    "✗ someone else's order",
+    "✓ 2 orders",
+    "✓ 2 orders",
+  ],
+  "expired-key": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
+  "buy-again": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
+  "lost-charge": ["✗ 2 charges", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge"],
+  storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order", "✓ 1 order"],
 };
 
-export const VARIANTS = ["unprotected", "check-then-act", "placeholder", "protected"];
+export const VARIANTS = ["unprotected", "check-then-act", "placeholder", "lease", "protected"];
 
 /** A run, or the status and problem that came in its place. Unlike `fetch`, it waits however long it takes. */
 export async function runCell(url, cell, signal) {

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readExcerpt } from "../../src/lab/explain/excerpt";
 import { QUOTES } from "../../src/lab/explain/quotes";
-import { createAdmission } from "../../src/lab/run/admission";
 import { newGate } from "../../src/lab/run/gate";
 import { judge } from "../../src/lab/run/judge";
+import { createRunQueue } from "../../src/lab/run/share";
 
 describe("quoted source", () => {
   test.each(Object.entries(QUOTES))("%s is a short passage of its file, line for line", async (_, quote) => {
@@ -24,7 +24,7 @@ describe("quoted source", () => {
 });
 
 describe("the judge", () => {
-  const heard = (heard) => ({ guestId: "ann", quantity: 1, heard });
+  const heard = (heard) => ({ guestId: "ann", key: "a", quantity: 1, heard });
   const own = heard({ ownerId: "ann", quantity: 1 });
   const sound = { orders: 1, charges: 1, receipts: 1, unfinishedKey: false, exchanges: [own, own] };
 
@@ -32,7 +32,15 @@ describe("the judge", () => {
     expect(judge(sound, { expectedOrders: 1 })).toEqual({ verdict: "correct", outcome: "1 order" });
   });
 
+  test("passes a 409 that is followed by a retry", () => {
+    const exchanges = [own, heard("busy"), own];
+    expect(judge({ ...sound, exchanges }, { expectedOrders: 1 }).verdict).toBe("correct");
+  });
+
   test.each([
+    ["2 vouchers", { vouchers: 2 }],
+    ["stuck", { exchanges: [own, heard("busy")] }],
+    ["stuck", { exchanges: [heard("busy"), { ...own, key: "b" }] }],
     ["0 orders", { orders: 0 }],
     ["2 charges", { charges: 2 }],
     ["0 receipts", { receipts: 0 }],
@@ -47,18 +55,65 @@ describe("the judge", () => {
   });
 });
 
-test("eight runs and one storm go at once, 200 wait, and the next is refused", async () => {
-  const [admit, gate, started] = [createAdmission(), newGate(), []];
-  const ask = (scenario) =>
-    admit({ scenario, variant: "protected" }, () => (started.push(scenario), gate.opened));
+describe("the queue of runs", () => {
+  /** Each run ends when the test finishes its scenario. */
+  function newQueue() {
+    const [started, gates] = [[], {}];
+    const queue = createRunQueue(async ({ scenario }) => {
+      const number = started.push(scenario);
+      await (gates[scenario] ??= newGate()).opened;
+      if (scenario === "faulty") throw new Error("No result");
+      return { number };
+    });
+    const ask = (scenario, signal = new AbortController().signal) =>
+      queue({ scenario, variant: "lease" }, signal);
+    return {
+      started,
+      ask,
+      finish: (...all) => all.forEach((scenario) => (gates[scenario] ??= newGate()).open()),
+    };
+  }
 
-  const asked = [ask("storm"), ask("storm"), ...Array.from({ length: 8 + 199 }, () => ask("reload"))];
-  await expect(Promise.race([ask("reload"), new Promise(setImmediate)])).rejects.toThrow("The lab is full");
-  await new Promise(setImmediate);
-  expect(started).toEqual(["storm", ...Array(8).fill("reload")]);
+  test("runs two cells at once, and each once however many ask", async () => {
+    const { started, ask, finish } = newQueue();
+    const asked = ["a", "b", "c"].flatMap((scenario) => Array.from({ length: 300 }, () => ask(scenario)));
+    await new Promise(setImmediate);
+    expect(started).toEqual(["a", "b"]);
 
-  gate.open();
-  await Promise.all(asked);
-  await ask("reload");
-  expect(started).toHaveLength(asked.length + 1);
+    finish("a", "b", "c");
+    expect((await Promise.all(asked)).at(-1)).toEqual({ number: 3, sharedBy: 300 });
+    expect(started).toEqual(["a", "b", "c"]);
+  });
+
+  test("gives someone alone a new run each time", async () => {
+    const { ask, finish } = newQueue();
+    finish("a");
+    expect([await ask("a"), await ask("a")]).toEqual([1, 2].map((number) => ({ number, sharedBy: 1 })));
+  });
+
+  test("shares a finished run for 15 s while it is busy, and never a failure", async () => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => vi.useRealTimers());
+    const { started, ask, finish } = newQueue();
+    void ask("slow");
+    finish("a", "faulty");
+    await ask("a");
+    expect(await ask("a")).toEqual({ number: 2, sharedBy: 2 });
+    vi.advanceTimersByTime(15_001);
+    expect(await ask("a")).toEqual({ number: 3, sharedBy: 1 });
+
+    await expect(ask("faulty")).rejects.toThrow("No result");
+    await expect(ask("faulty")).rejects.toThrow("No result");
+    expect(started.slice(3)).toEqual(["faulty", "faulty"]);
+  });
+
+  test("skips a run once everyone who asked for it has left", async () => {
+    const { started, ask, finish } = newQueue();
+    const tab = new AbortController();
+    const asked = [ask("a"), ask("b"), ask("left", tab.signal), ask("wanted", tab.signal), ask("wanted")];
+    tab.abort();
+    finish("a", "b", "wanted");
+    expect((await Promise.allSettled(asked))[2].reason).toMatchObject({ code: "CLIENT_CLOSED_REQUEST" });
+    expect(started).toEqual(["a", "b", "wanted"]);
+  });
 });

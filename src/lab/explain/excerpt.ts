@@ -12,12 +12,11 @@ export interface Quote {
 }
 
 export interface Excerpt {
-  file: string;
   code: string;
   lines: { number: number; marked: boolean }[];
 }
 
-/** Reads the file as it is now. Gives `undefined` if an edit has taken any of the named lines away. */
+/** Reads the file as it is now. Returns `undefined` if an edit has taken any of the named lines away. */
 export async function readExcerpt({ file, from, to, marks }: Quote): Promise<Excerpt | undefined> {
   const source = (await readFile(join(ROOT, file), "utf8")).split("\n");
   const first = source.findIndex((line) => line.includes(from));
@@ -28,7 +27,6 @@ export async function readExcerpt({ file, from, to, marks }: Quote): Promise<Exc
   if (!marks.every((mark) => lines.some((line) => line.includes(mark)))) return undefined;
   const indent = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
   return {
-    file,
     code: lines.map((line) => line.slice(indent)).join("\n"),
     lines: lines.map((line, index) => ({
       number: first + index + 1,

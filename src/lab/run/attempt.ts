@@ -2,18 +2,18 @@ import { KEY_HEADER } from "../../idempotency/protocol";
 import type { OrderInput } from "../../shop/input";
 import type { Order } from "../../shop/orders/order";
 import { newGate } from "./gate";
-import { answerText, now, requestText } from "./http-text";
-import type { Probe } from "./probe";
-import type { Lane, StepKind } from "./run";
+import { addAnswer, addStep, openLane } from "./lane";
+import type { Lane, StepKind } from "./result";
+import type { Fault } from "./script";
 
 export const ENDPOINT = "/api/trpc";
+const PATH = `${ENDPOINT}/order.create`;
 /** Tells the run's server which attempt has arrived. */
 export const ATTEMPT_HEADER = "X-Lab-Attempt";
 
-export type Fault = "hang-up" | "lose-answer" | "crash-before-commit" | "crash-after-commit";
-
-export interface Script {
+export interface Plan {
   label: string;
+  /** Empty for a client that sends no key. */
   key: string;
   guest: { id: string; token: string };
   input: OrderInput;
@@ -21,101 +21,72 @@ export interface Script {
   /** It does not place its order until this settles. */
   heldUntil?: Promise<void>;
   /** Whether another attempt is being held as this one is sent. */
-  twin?: boolean;
+  duplicate?: boolean;
 }
 
-/** What the shopper can tell of an order in an answer. */
-type Heard = Pick<Order, "id" | "items">;
-
-/** One request as the client sends it and as the server lives it. */
+/** One request: the client's side of it, and the record of what both sides did. */
 export class Attempt {
   readonly lane: Lane;
-  /** Opens when it can get no further without the attempt ahead of it, or the lab's gate. */
-  readonly parked = newGate();
+  /** Opens when it has been answered, is being held, or is waiting for an attempt that is. */
+  readonly stopped = newGate();
   /** Opens when the server is done with it, which can be long after the client has gone. */
   readonly served = newGate();
-  order: Heard | undefined;
+  /** The order in its answer. */
+  order: Pick<Order, "id" | "items"> | undefined;
+  heldTransaction: boolean | undefined;
   private readonly connection = new AbortController();
+  private readonly request: RequestInit;
 
-  constructor(readonly script: Script) {
-    this.lane = { label: script.label, steps: [], request: "", answer: null };
+  constructor(
+    readonly plan: Plan,
+    number: number,
+  ) {
+    const body = JSON.stringify({ json: plan.input });
+    const headers = new Headers({
+      "Content-Type": "application/json",
+      Authorization: `Bearer ${plan.guest.token}`,
+      [ATTEMPT_HEADER]: String(number),
+      ...(plan.key && { [KEY_HEADER]: plan.key }),
+    });
+    this.request = { method: "POST", headers, body, signal: this.connection.signal };
+    this.lane = openLane(plan.label, PATH, headers, body);
+  }
+
+  step(kind: StepKind): void {
+    addStep(this.lane, kind);
   }
 
   has(kind: StepKind): boolean {
     return this.lane.steps.some((step) => step.kind === kind);
   }
 
-  readonly probe: Probe = {
-    claiming: () => {
-      if (this.script.twin) this.park("waiting");
-    },
-    working: async () => {
-      this.park("working");
-      if (this.script.fault === "hang-up") this.cutOff();
-      await this.script.heldUntil;
-    },
-    written: () => this.crashIf("crash-before-commit"),
-    committed: () => {
-      this.step("executed");
-      this.crashIf("crash-after-commit");
-      if (this.script.fault === "lose-answer") this.cutOff();
-    },
-  };
+  /** Really closes the socket, so no answer can arrive. */
+  disconnect(): void {
+    this.step("lost");
+    this.connection.abort();
+  }
 
   /** Settles once both sides have finished with it. */
-  async send(origin: string, number: number): Promise<void> {
-    const { key, guest, input } = this.script;
-    const path = `${ENDPOINT}/order.create`;
-    const body = JSON.stringify({ json: input });
-    const headers = new Headers({
-      "Content-Type": "application/json",
-      Authorization: `Bearer ${guest.token}`,
-      [KEY_HEADER]: key,
-      [ATTEMPT_HEADER]: String(number),
-    });
-    this.lane.request = requestText(path, headers, body);
-    this.step("sent");
-
-    const { signal } = this.connection;
+  async send(origin: string): Promise<void> {
     try {
-      const response = await fetch(origin + path, { method: "POST", headers, body, signal });
+      const response = await fetch(origin + PATH, this.request);
       this.hear(response, await response.text());
     } catch (error) {
-      if (!signal.aborted) throw error;
+      if (!this.connection.signal.aborted) throw error;
     } finally {
-      this.parked.open();
+      this.stopped.open();
     }
     await this.served.opened;
   }
 
   private hear(response: Response, text: string): void {
-    this.lane.answer = answerText(response, text);
+    addAnswer(this.lane, response, text);
+    if (response.status === 409) return this.step("busy");
     if (!response.ok) return this.step(response.status < 500 ? "refused" : "failed");
 
-    const { result } = JSON.parse(text) as { result: { data: { json: Heard | null } } };
+    const { result } = JSON.parse(text) as { result: { data: { json: Order | null } } };
     this.order = result.data.json ?? undefined;
     if (!this.order) return this.step("empty");
     this.step(this.has("executed") ? "answered" : "replayed");
-  }
-
-  private step(kind: StepKind): void {
-    this.lane.steps.push({ kind, at: now() });
-  }
-
-  private park(kind: StepKind): void {
-    this.step(kind);
-    this.parked.open();
-  }
-
-  /** Really closes the socket, so no answer can arrive. */
-  private cutOff(): void {
-    this.step("lost");
-    this.connection.abort();
-  }
-
-  private crashIf(fault: Fault): void {
-    if (this.script.fault !== fault) return;
-    this.step("crashed");
-    throw new Error("The lab crashed this attempt.");
   }
 }

@@ -1,10 +1,18 @@
-import { count, type Counts, type Judgement } from "./run";
+import { count, type Counts, type Judgement } from "./result";
+import type { Expectation } from "./script";
+
+/** An order in an answer: whose it is in the database, and how many items the answer says it has. */
+interface HeardOrder {
+  ownerId: string | undefined;
+  quantity: number | undefined;
+}
 
 /** What one attempt asked for, and what its client heard. */
 export interface Exchange {
   guestId: string;
+  key: string;
   quantity: number;
-  heard: { ownerId: string | undefined; quantity: number | undefined } | "empty" | "refused" | "nothing";
+  heard: HeardOrder | "empty" | "busy" | "refused" | "nothing";
 }
 
 export interface Evidence extends Counts {
@@ -13,15 +21,7 @@ export interface Evidence extends Counts {
   unfinishedKey: boolean;
 }
 
-export interface Expectation {
-  expectedOrders: number;
-  /** Whether the right answer to the last attempt is a refusal. */
-  endsRefused?: boolean;
-  /** What a correct cell counts, if not orders. There is one for each order. */
-  counted?: "charge";
-}
-
-/** Knows nothing of the variant: all four are held to the same evidence. */
+/** Knows nothing of the variant: all five are held to the same evidence. */
 export function judge(evidence: Evidence, expected: Expectation): Judgement {
   const flaw = worstFlaw(evidence, expected);
   if (flaw) return { verdict: "wrong", outcome: flaw };
@@ -29,17 +29,20 @@ export function judge(evidence: Evidence, expected: Expectation): Judgement {
 }
 
 function worstFlaw(evidence: Evidence, { expectedOrders, endsRefused }: Expectation): string | undefined {
-  const { exchanges, unfinishedKey, orders, charges, receipts } = evidence;
+  const { exchanges, unfinishedKey, orders, charges, receipts, vouchers = orders } = evidence;
   const answers = exchanges.flatMap(({ heard, ...asked }) =>
     typeof heard === "object" ? { asked, heard } : [],
   );
   const hearing = (what: Exchange["heard"]): number => exchanges.filter(({ heard }) => heard === what).length;
+  const lastForEachKey = new Map(exchanges.map(({ key, heard }) => [key, heard]));
 
   if (answers.some(({ asked, heard }) => heard.ownerId !== asked.guestId)) return "someone else's order";
-  if (unfinishedKey) return "stuck";
+  // A 409 is a fair answer, as long as a retry with that key gets a better one.
+  if (unfinishedKey || [...lastForEachKey.values()].includes("busy")) return "stuck";
   if (orders !== expectedOrders) return count(orders, "order");
   if (charges !== orders) return count(charges, "charge");
   if (receipts !== orders) return count(receipts, "receipt");
+  if (vouchers !== orders) return count(vouchers, "voucher");
   if (answers.some(({ asked, heard }) => heard.quantity !== asked.quantity)) return "the wrong order";
   if (hearing("empty")) return count(hearing("empty"), "empty answer");
   if (hearing("refused") !== (endsRefused ? 1 : 0)) return count(hearing("refused"), "refusal");

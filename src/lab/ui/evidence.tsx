@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import type { KeyRow, Lane } from "../run/run";
+import type { KeyRow, Lane } from "../run/result";
 import styles from "./evidence.module.css";
 
 /** The request and the answer of one lane. It opens on the last, where the variants differ. */

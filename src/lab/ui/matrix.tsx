@@ -1,31 +1,31 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { score } from "../run/run";
+import { score } from "../run/result";
 import { SCENARIO_IDS, SCENARIOS } from "../scenarios";
 import { VARIANT_IDS } from "../variants/names";
 import styles from "./matrix.module.css";
 import { Outcome, toneOf, VariantName } from "./outcome";
-import { Problem, RunBar } from "./run-bar";
+import { RunBar } from "./run-bar";
 import { useCells } from "./runs";
+import { TradeOffs } from "./trade-offs";
 
 export function Matrix(): ReactNode {
-  const cells = useCells(SCENARIO_IDS, { start: false });
+  const cells = useCells();
   const runs = cells.flatMap(({ run }) => run ?? []);
 
   return (
     <>
-      <RunBar label="Run all" scenarios={SCENARIO_IDS} cells={cells}>
-        <h1>Twelve failures, four checkouts</h1>
-        <p>Real requests, counted in the database. Open any cell to see why.</p>
+      <RunBar>
+        <h1>Fourteen failures, five checkouts</h1>
+        <p>Real requests, counted in the database. People who ask together share one run.</p>
       </RunBar>
-      <Problem cells={cells} />
       <table className={styles.matrix}>
         <caption className="visually-hidden">What each failure did to each implementation</caption>
         <thead>
           <tr>
             <th scope="col">
-              <span className="visually-hidden">Scenario</span>
+              <span className={styles.corner}>Scenario, and the side that it tests</span>
             </th>
             {VARIANT_IDS.map((variant) => (
               <th key={variant} scope="col">
@@ -41,6 +41,7 @@ export function Matrix(): ReactNode {
                 <Link href={`/lab/${scenario}`} prefetch={false}>
                   {SCENARIOS[scenario].title}
                 </Link>
+                <small data-side={SCENARIOS[scenario].side}>{SCENARIOS[scenario].side ?? "server"}</small>
               </th>
               {cells
                 .filter((cell) => cell.scenario === scenario)
@@ -65,6 +66,7 @@ export function Matrix(): ReactNode {
           </tfoot>
         )}
       </table>
+      <TradeOffs runs={runs} />
     </>
   );
 }

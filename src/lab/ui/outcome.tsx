@@ -9,9 +9,9 @@ export function toneOf({ run, problem }: CellState): string {
 }
 
 /** What happened in a cell, in words and by a shape as well as by colour. */
-export function Outcome({ cell: { run, running, problem } }: { cell: CellState }): ReactNode {
-  if (running) return <span className={styles.running}>running</span>;
-  if (!run) return <span className={styles.idle}>{problem ? "no result" : "not run"}</span>;
+export function Outcome({ cell: { run, pending, problem } }: { cell: CellState }): ReactNode {
+  if (pending === "running") return <span className={styles.running}>running</span>;
+  if (!run) return <span className={styles.idle}>{pending ?? (problem ? "no result" : "not run")}</span>;
   return (
     <span className={styles.outcome}>
       <svg viewBox="0 0 20 20" role="img" aria-label={`${run.verdict}:`}>
@@ -28,11 +28,11 @@ export function Outcome({ cell: { run, running, problem } }: { cell: CellState }
 }
 
 export function VariantName({ variant }: { variant: VariantId }): ReactNode {
-  const { title, summary, flawed } = VARIANT_NAMES[variant];
+  const { label, title, summary } = VARIANT_NAMES[variant];
   return (
-    <span className={styles.name} data-flawed={flawed}>
-      <span className={styles.label}>{flawed ? "Flawed on purpose" : "This shop"}</span>{" "}
-      <strong>{title}</strong> <span className={styles.summary}>{summary}</span>
+    <span className={styles.name} data-variant={variant}>
+      <span className={styles.label}>{label}</span> <strong>{title}</strong>{" "}
+      <span className={styles.summary}>{summary}</span>
     </span>
   );
 }

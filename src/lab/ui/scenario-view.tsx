@@ -1,14 +1,14 @@
 "use client";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
-import type { Cell, Run } from "../run/run";
+import { useEffect, type ReactNode } from "react";
+import type { Cell, Run } from "../run/result";
 import { SCENARIO_IDS, SCENARIOS, type ScenarioId } from "../scenarios";
 import { VARIANT_IDS, type VariantId } from "../variants/names";
 import { KeyRows, Wire } from "./evidence";
 import { Outcome, toneOf, VariantName } from "./outcome";
 import { Problem, RunBar } from "./run-bar";
-import { useCells } from "./runs";
+import { runMissing, useCells } from "./runs";
 import styles from "./scenario.module.css";
 import { Timeline } from "./timeline";
 
@@ -18,26 +18,38 @@ interface Props {
   explanations: { variant: VariantId; why: string; source: ReactNode }[];
 }
 
+const SIDES = {
+  server: "All five meet the same failure, and only their handling of the key differs.",
+  browser: "The page decides this row, not the server. Lease and Order Once share a page that saves its key.",
+  "charge job":
+    "The job's own key decides this row, not the server. All but No key share a job that sends one.",
+};
+
 /** One row of the matrix, with one of its cells opened. The address says which. */
 export function ScenarioView({ scenario, explanations }: Props): ReactNode {
-  const { title, story, simulated } = SCENARIOS[scenario];
-  const cells = useCells([scenario], { start: true });
-  const asked = useSearchParams().get("variant");
-  const variant = VARIANT_IDS.find((id) => id === asked) ?? "unprotected";
+  const { title, story, simulated, side = "server" } = SCENARIOS[scenario];
+  const cells = useCells(scenario);
+  useEffect(() => void runMissing(scenario), [scenario]);
+  const asked = useSearchParams().get("variant")?.trim() || "unprotected";
+  const variant = VARIANT_IDS.find((id) => id === asked.toLowerCase());
   const run = cells.find((cell) => cell.variant === variant)?.run;
   const explanation = explanations.find((each) => each.variant === variant);
 
   return (
     <>
-      <RunBar label="Run again" scenarios={[scenario]} cells={cells}>
+      <RunBar scenario={scenario}>
         <div className={styles.title}>
           <h1>{title}</h1>
-          <Neighbours scenario={scenario} variant={variant} />
+          <Neighbours scenario={scenario} variant={variant ?? "unprotected"} />
         </div>
         <p>{story}</p>
       </RunBar>
-      <Problem cells={cells} />
       <div className={styles.page}>
+        {!variant && (
+          <Problem>
+            There is no variant “{asked}”. Choose one of {VARIANT_IDS.join(", ")}.
+          </Problem>
+        )}
         <div role="group" aria-label="Implementations" className={styles.variants}>
           {cells.map((cell) => (
             <button
@@ -54,44 +66,59 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
           ))}
         </div>
 
-        <section className={`card ${styles.happened}`} aria-label="What happened">
-          <p className={styles.why}>{explanation?.why}</p>
-          {run && <Counts run={run} />}
-          {run && <Timeline lanes={run.lanes} />}
-          {simulated && (
-            <p className={styles.simulated}>
-              <span className="badge" data-tone="warn">
-                Simulated
-              </span>{" "}
-              {simulated}
-            </p>
-          )}
-        </section>
-
-        {explanation?.source}
         {run && (
-          <div className={styles.evidence} key={run.guestIds.join()}>
-            <Wire lanes={run.lanes} />
-            <KeyRows rows={run.keyRows} />
-          </div>
+          <>
+            <section className={`card ${styles.happened}`} aria-label="What happened">
+              <p className={styles.why}>{explanation?.why}</p>
+              <Counts run={run} />
+              <Timeline run={run} />
+              <div className={styles.notes}>
+                <Note label={`Tests the ${side}`}>{SIDES[side]}</Note>
+                {simulated && <Note label="Simulated">{simulated}</Note>}
+                {Number(run.sharedBy) > 1 && (
+                  <Note label="Shared">
+                    {run.sharedBy} requests asked together, and got this one real run.
+                  </Note>
+                )}
+              </div>
+            </section>
+            {explanation?.source}
+            <div className={styles.evidence} key={run.guestIds.join()}>
+              <Wire lanes={run.lanes} />
+              <KeyRows rows={run.keyRows} />
+            </div>
+          </>
         )}
       </div>
     </>
   );
 }
 
+function Note({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <p>
+      <span className="badge" data-tone="plain">
+        {label}
+      </span>{" "}
+      {children}
+    </p>
+  );
+}
+
 function Counts({ run }: { run: Run }): ReactNode {
-  const counts = { Orders: run.orders, Charges: run.charges, Receipts: run.receipts };
+  const counts = { Orders: run.orders, Charges: run.charges, Receipts: run.receipts, Vouchers: run.vouchers };
   return (
     <dl className={styles.counts}>
-      {Object.entries(counts).map(([name, value]) => (
-        <div key={name} data-tone={value === run.expectedOrders ? "good" : "bad"}>
-          <dt>{name}</dt>
-          <dd>
-            <strong>{value}</strong> <span>should be {run.expectedOrders}</span>
-          </dd>
-        </div>
-      ))}
+      {Object.entries(counts)
+        .filter(([, value]) => value !== undefined)
+        .map(([name, value]) => (
+          <div key={name} data-tone={value === run.expectedOrders ? "good" : "bad"}>
+            <dt>{name}</dt>
+            <dd>
+              <strong>{value}</strong> <span>should be {run.expectedOrders}</span>
+            </dd>
+          </div>
+        ))}
     </dl>
   );
 }

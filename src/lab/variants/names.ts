@@ -1,10 +1,13 @@
-export const VARIANT_IDS = ["unprotected", "check-then-act", "placeholder", "protected"] as const;
+export const VARIANT_IDS = ["unprotected", "check-then-act", "placeholder", "lease", "protected"] as const;
 
 export type VariantId = (typeof VARIANT_IDS)[number];
 
-export const VARIANT_NAMES: Record<VariantId, { title: string; summary: string; flawed: boolean }> = {
-  unprotected: { title: "No key", summary: "Every request runs", flawed: true },
-  "check-then-act": { title: "Check, then act", summary: "A Map in memory", flawed: true },
-  placeholder: { title: "Empty row first", summary: "A placeholder in SQL", flawed: true },
-  protected: { title: "Order Once", summary: "One transaction", flawed: false },
+const FLAWED = "Flawed on purpose";
+
+export const VARIANT_NAMES: Record<VariantId, { label: string; title: string; summary: string }> = {
+  unprotected: { label: FLAWED, title: "No key", summary: "Every request runs" },
+  "check-then-act": { label: FLAWED, title: "Check, then act", summary: "A Map in memory" },
+  placeholder: { label: FLAWED, title: "Empty row first", summary: "A placeholder in SQL" },
+  lease: { label: "Good libraries", title: "Lease", summary: "Lock, work, record" },
+  protected: { label: "This shop", title: "Order Once", summary: "One transaction" },
 };

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { createSubmission } from "../../idempotency/client";
-import { VARIANT_NAMES, type VariantId } from "./names";
+import type { VariantId } from "./names";
 
 /** A tab's `sessionStorage`, which outlives a reload. */
 export type Tab = Map<string, string>;
 
-/** Loads a variant's checkout page in a tab and presses "Place order". Gives the key that the page sends. */
+/** Loads a variant's checkout page in a tab and presses "Place order". Returns the key that the page sends. */
 export function pageKey(variant: VariantId, tab: Tab): Promise<string> {
-  return VARIANT_NAMES[variant].flawed ? tutorialPage() : orderOncePage(tab);
+  return variant === "lease" || variant === "protected" ? orderOncePage(tab) : tutorialPage();
 }
 
 function tutorialPage(): Promise<string> {
@@ -15,7 +15,7 @@ function tutorialPage(): Promise<string> {
   return Promise.resolve(randomUUID());
 }
 
-/** The browser's real state machine. Its request is never answered, since the page is about to go. */
+/** The browser's real state machine. Its request is never answered, since the page is about to be reloaded. */
 function orderOncePage(tab: Tab): Promise<string> {
   return new Promise((sent) => {
     createSubmission({

@@ -1,4 +1,13 @@
-import { BARE_KEY, NEW_KEY, OTHER_GUEST, OTHER_INPUT, PAGE_KEY, PROVIDER_KEY, type Column } from "./shared";
+import {
+  BARE_KEY,
+  NEW_KEY,
+  OTHER_GUEST,
+  OTHER_INPUT,
+  PAGE_KEY,
+  PROVIDER_KEY,
+  VOUCHER_ESCAPES,
+  type Column,
+} from "./shared";
 
 const MAP_GAP = "The Map learns a key only after its order is placed.";
 
@@ -25,6 +34,8 @@ export const checkThenAct: Column = {
     "The order is in the database, and its key is nowhere.",
     "Even a key that had reached the Map would have been lost in the restart.",
   ],
+  "frozen-server": ["mapGap", MAP_GAP, "The retry finds nothing and orders, and so does the first try."],
+  "escaped-write": VOUCHER_ESCAPES,
   reload: PAGE_KEY,
   "other-input": ["mapLookup", BARE_KEY, OTHER_INPUT],
   "other-guest": ["mapLookup", BARE_KEY, OTHER_GUEST],

@@ -1,7 +1,8 @@
 import type { VariantId } from "../../variants/names";
 import { checkThenAct } from "./check-then-act";
+import { lease } from "./lease";
 import { placeholder } from "./placeholder";
-import { protectedShop } from "./protected";
+import { orderOnce } from "./protected";
 import type { Column } from "./shared";
 import { unprotected } from "./unprotected";
 
@@ -9,5 +10,6 @@ export const WHY: Record<VariantId, Column> = {
   unprotected,
   "check-then-act": checkThenAct,
   placeholder,
-  protected: protectedShop,
+  lease,
+  protected: orderOnce,
 };

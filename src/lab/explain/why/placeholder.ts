@@ -26,6 +26,12 @@ export const placeholder: Column = {
     "The order and its answer are two commits, and the crash falls between them.",
     "The card is charged, while every retry is sent the empty row.",
   ],
+  "frozen-server": ["placeholderLookup", EMPTY_ROW, "The retry is sent that emptiness as a success."],
+  "escaped-write": [
+    "placeholderCommits",
+    "The empty row and the voucher each commit by themselves, and only the order rolls back.",
+    "The guest has a voucher, and no retry can place the order.",
+  ],
   reload: PAGE_KEY,
   "other-input": ["placeholderLookup", BARE_KEY, OTHER_INPUT],
   "other-guest": ["placeholderLookup", BARE_KEY, OTHER_GUEST],

@@ -1,8 +1,8 @@
-import { NEW_KEY, PROVIDER_KEY, type Column } from "./shared";
+import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, type Column } from "./shared";
 
 const CLAIM = "The first request inserts the key in the same transaction as its order.";
 
-export const protectedShop: Column = {
+export const orderOnce: Column = {
   "double-click": [
     "claim",
     CLAIM,
@@ -29,11 +29,17 @@ export const protectedShop: Column = {
     "There is no moment at which the order is committed and its answer is not.",
     "The retry finds the answer, and is sent it.",
   ],
-  reload: [
-    "savedKey",
-    "The page saves its key in the tab's storage before it sends anything.",
-    "After the reload it finds that key, so the server sees one submission.",
+  "frozen-server": [
+    "oneTransaction",
+    "The first try runs out of time, and its transaction ends. That frees the key for the retry.",
+    "When it wakes it has no transaction left to write in, so it cannot order.",
   ],
+  "escaped-write": [
+    "ambient",
+    "The imported db joins the key's transaction, so the voucher rolls back with the order.",
+    "A write through another client, or to another service, would still escape.",
+  ],
+  reload: SAVED_KEY,
   "other-input": [
     "fingerprint",
     "The key's row holds a fingerprint of the first input.",

@@ -17,6 +17,16 @@ export const PAGE_KEY: Why = [
   "The page makes its key as it loads, so the reload makes another.",
   "To the server these are two submissions, however well it handles keys.",
 ];
+export const SAVED_KEY: Why = [
+  "savedKey",
+  "The page saves its key in the tab's storage before it sends anything.",
+  "After the reload it finds that key, so the server sees one submission.",
+];
+export const VOUCHER_ESCAPES: Why = [
+  "voucher",
+  "The voucher commits by itself, so it stays when the order rolls back.",
+  "The retry gives another. Only passing the order's transaction to every helper would prevent that.",
+];
 export const NEW_KEY = [
   "The input is the same, but the key is new.",
   "Only the key marks a repeat, so this is a second order.",

@@ -1,4 +1,4 @@
-// What a run leaves behind. The server, the page and the terminal all speak these types.
+// What a run leaves behind. The server, the page and the terminal all use these types.
 import type { ScenarioId } from "../scenarios";
 import type { VariantId } from "../variants/names";
 
@@ -8,38 +8,25 @@ export interface Cell {
   variant: VariantId;
 }
 
-export type StepKind =
-  | "sent"
-  /** At the database, behind the attempt that holds the key. */
-  | "waiting"
-  /** Past every check, and placing the order. */
-  | "working"
-  /** The order has committed. */
-  | "executed"
-  | "crashed"
-  /** The rest are what the client heard. */
-  | "answered"
-  | "replayed"
-  | "empty"
-  | "refused"
-  | "failed"
-  | "lost";
+/** What the server did with a request. "waiting" is for the key's holder, and "executed" is the commit. */
+type ServerStep = "waiting" | "working" | "frozen" | "rolled back" | "executed" | "crashed";
+/** What the client heard. "busy" is a 409, and "empty" is a success with no order in it. */
+type ClientStep = "answered" | "replayed" | "empty" | "busy" | "refused" | "failed" | "lost";
+export type StepKind = "sent" | ServerStep | ClientStep;
 
 /** One request, from the shopper to the shop or from the shop to the payment provider. */
 export interface Lane {
   label: string;
   /** `at` is in milliseconds since 1970. */
   steps: { kind: StepKind; at: number }[];
-  /** As HTTP text. A lost answer is null. */
+  /** As HTTP text. The answer is null if none arrived. */
   request: string;
   answer: string | null;
 }
 
+/** A stored key. Each variant adds columns of its own. */
 export interface KeyRow {
   key: string;
-  scope?: string;
-  fingerprint?: string;
-  expiresAt?: string;
   answer: string | null;
 }
 
@@ -47,6 +34,8 @@ export interface Counts {
   orders: number;
   charges: number;
   receipts: number;
+  /** Only in the scenario that gives them. */
+  vouchers?: number;
 }
 
 export interface Judgement {
@@ -59,13 +48,17 @@ export interface Run extends Cell, Counts, Judgement {
   expectedOrders: number;
   lanes: Lane[];
   keyRows: KeyRow[];
+  /** Where requests overlap: whether the database had a transaction open for the one that was held. */
+  heldTransaction?: boolean;
   /** For looking its rows up in the database. */
   guestIds: string[];
+  /** How many requests had asked for this run by the time of this answer. */
+  sharedBy?: number;
 }
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
-/** How many of a variant's runs were correct, as in "4 of 12". */
+/** How many of a variant's runs were correct, as in "4 of 14". */
 export function score(runs: Run[], variant: VariantId): string {
   const own = runs.filter((run) => run.variant === variant);
   return `${own.filter(({ verdict }) => verdict === "correct").length} of ${own.length}`;

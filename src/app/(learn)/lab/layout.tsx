@@ -1,1 +1,0 @@
-export { RunsProvider as default } from "../../../lab/ui/runs";

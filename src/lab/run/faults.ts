@@ -1,0 +1,95 @@
+import type { LimitFunction } from "p-limit";
+import { db, keys, transact, type Db } from "../../server/db";
+import type { OrderInput } from "../../shop/input";
+import type { Order } from "../../shop/orders/order";
+import { placeOrder } from "../../shop/orders/place-order";
+import type { Server } from "../variants/variant";
+import type { Attempt } from "./attempt";
+import type { Fault } from "./script";
+import { hasTransaction } from "./tables";
+import { giveVoucher } from "./voucher";
+
+/** What the attempts of one run share. */
+export interface Shared {
+  answers: Server["answers"];
+  /** Limits the run's open transactions, so that a storm leaves connections for real shoppers. */
+  limit: LimitFunction;
+  givesVouchers: boolean;
+  /** Orders that are being placed. A frozen attempt's can outlive its request. */
+  working: Promise<unknown>[];
+}
+
+/** The limit on a frozen attempt's transaction. It really runs out, and the shop's 15 s would be a long wait. */
+const FROZEN_TRANSACTION_MS = 100;
+/** On a busy machine the lab can hold an attempt past the shop's 5 s, which would add a 409 to the timeline. */
+const WAIT_MS = 15_000;
+
+/** The server as one attempt meets it: the shop's own parts, wrapped to record its steps and cause its fault. */
+export function faultyServer(attempt: Attempt, { answers, limit, givesVouchers, working }: Shared): Server {
+  const { guest, fault, heldUntil, duplicate } = attempt.plan;
+  let written = false;
+
+  function crashAt(moment: Fault): void {
+    if (fault !== moment) return;
+    attempt.step("crashed");
+    throw new Error("The lab crashed this attempt.");
+  }
+
+  async function write(tx: Db, input: OrderInput): Promise<Order> {
+    const order = await placeOrder(tx, guest.id, input, { test: true });
+    crashAt("crash-before-commit");
+    written = true;
+    return order;
+  }
+
+  async function transaction<T>(run: () => Promise<T>): Promise<T> {
+    const result = await limit(run);
+    if (!written) return result;
+    attempt.step("executed");
+    crashAt("crash-after-commit");
+    if (fault === "lose-answer") attempt.disconnect();
+    return result;
+  }
+
+  async function work(input: OrderInput, tx?: Db): Promise<Order> {
+    attempt.step("working");
+    if (fault === "freeze") attempt.step("frozen");
+    else if (heldUntil && !duplicate) attempt.heldTransaction = await hasTransaction(tx ?? db);
+    if (fault === "hang-up" || fault === "freeze") attempt.disconnect();
+    attempt.stopped.open();
+    await heldUntil;
+
+    if (givesVouchers) await giveVoucher(guest.id);
+    return tx ? write(tx, input) : transaction(() => transact(db, (own) => write(own, input)));
+  }
+
+  return {
+    answers,
+    limits: { waitMs: WAIT_MS, ...(fault === "freeze" && { transactionMs: FROZEN_TRANSACTION_MS }) },
+    placeOrder(input, tx) {
+      const order = work(input, tx);
+      working.push(order);
+      return order;
+    },
+    async sql(text, ...values) {
+      if (attempt.has("crashed")) throw new Error("A server that has crashed runs no more statements.");
+      if (attempt.has("frozen")) await heldUntil;
+      return db.$queryRaw(text, ...values);
+    },
+    // The library cannot tell that two wrapped stores are one, so it does not queue their duplicates in memory.
+    // Each attempt behaves as if it had reached a process of its own, and the database alone keeps them apart.
+    store: {
+      ...keys,
+      transaction(...call) {
+        if (duplicate) {
+          attempt.step("waiting");
+          attempt.stopped.open();
+        }
+        return transaction(() => keys.transaction(...call)).catch((error: unknown) => {
+          if (fault === "freeze") attempt.step("rolled back");
+          throw error;
+        });
+      },
+    },
+  };
+}
