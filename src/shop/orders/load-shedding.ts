@@ -25,7 +25,7 @@ export const loadShedding = guestProcedure.use(async ({ ctx, getRawInput, next }
   const limiter = items.some(({ productId }) => isScarce(productId)) ? scarce : plentiful;
 
   // Duplicates share one turn. They only wait for the first attempt's answer, and a storm of them would take every slot.
-  const id = `${ctx.guestId} ${ctx.idempotency.key}`;
+  const id = `${ctx.guestId} ${ctx.idempotency?.key}`;
   const isFirst = !turns.has(id);
   if (isFirst) turns.set(id, limiter());
   const release = await turns.get(id);

@@ -1,7 +1,6 @@
 import { TRPCError } from "@trpc/server";
 import { ZodRealError } from "zod";
 import type { Db } from "../../server/db";
-import type { Queue } from "../../server/jobs";
 import { findProducts, takeStock, type Product } from "../catalogue";
 import { MAX_QUANTITY, type OrderInput } from "../input";
 import { totalCents } from "../money";
@@ -17,7 +16,7 @@ export async function placeOrder(
   db: Db,
   guestId: string,
   input: OrderInput,
-  options: { test?: boolean } | Pick<Queue, "enqueue"> = {},
+  { test = false } = {},
 ): Promise<Order> {
   const ids = input.items.map(({ productId }) => productId);
   const products = await findProducts(db, ids);
@@ -30,15 +29,10 @@ export async function placeOrder(
 
   // Two statements. Prisma's nested create would add two more, to read back what it has just written.
   const order = await db.order.create({
-    data: {
-      guestId,
-      totalCents: total,
-      ...input.customer,
-      ...("test" in options && options.test && { number: 0 }),
-    },
+    data: { guestId, totalCents: total, ...input.customer, number: test ? 0 : undefined },
   });
   await db.orderItem.createMany({ data: items.map((item) => ({ ...item, orderId: order.id })) });
-  await startPayment(db, order, input.paymentMethod, options);
+  await startPayment(db, order, input.paymentMethod, { test });
 
   // Last, because every other order for these products waits from here until the commit.
   await takeStock(db, scarce);

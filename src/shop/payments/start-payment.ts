@@ -1,6 +1,5 @@
 import type { Db } from "../../server/db";
 import { Prisma } from "../../server/generated/client";
-import type { Queue } from "../../server/jobs";
 import { queues } from "../queues";
 
 /**
@@ -11,15 +10,11 @@ export async function startPayment(
   db: Db,
   order: { id: string; totalCents: number },
   paymentMethod: string,
-  options: { test?: boolean } | Pick<Queue, "enqueue"> = {},
+  { test = false } = {},
 ): Promise<void> {
   // SQL, so that the payment and its job are written in one round trip.
   const insertPayment = Prisma.sql`
     INSERT INTO "Payment" ("id", "orderId", "amountCents", "paymentMethod")
     VALUES (gen_random_uuid(), ${order.id}, ${order.totalCents}, ${paymentMethod}) RETURNING "id"`;
-  if ("enqueue" in options) {
-    for (const { id } of await db.$queryRaw<{ id: string }[]>(insertPayment)) await options.enqueue(db, id);
-    return;
-  }
-  await (options.test ? db.$executeRaw(insertPayment) : queues.charge.enqueueEach(db, insertPayment));
+  await (test ? db.$executeRaw(insertPayment) : queues.charge.enqueueEach(db, insertPayment));
 }
