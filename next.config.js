@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
-import { PHASE_PRODUCTION_SERVER } from "next/constants.js";
+import { PHASE_DEVELOPMENT_SERVER, PHASE_PRODUCTION_SERVER } from "next/constants.js";
 
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 
@@ -27,7 +27,11 @@ const config = {
   typescript: { ignoreBuildErrors: true },
 };
 
+/** Development would compile these again for the proxy, the pages and the routes. Node loads each of them once. */
+const LARGE_PACKAGES = ["zod", "stripe", "nodemailer", "superjson", "@trpc/server", "@prisma/adapter-pg"];
+
 export default async function configure(phase) {
   if (phase !== PHASE_PRODUCTION_SERVER) await import("./.config/generate.js");
-  return config;
+  if (phase !== PHASE_DEVELOPMENT_SERVER) return config;
+  return { ...config, serverExternalPackages: [...config.serverExternalPackages, ...LARGE_PACKAGES] };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { access, constants, mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 import { StartError } from "../start-error";
@@ -14,6 +15,8 @@ export interface Embedded {
 /** PostgreSQL inside this process, on a loopback port. With no folder it keeps nothing. */
 export async function startEmbedded(dataDir: string | undefined): Promise<Embedded> {
   const folder = dataDir === undefined ? undefined : await takeFolder(dataDir);
+  // V8's optimising compiler would spend seconds on PostgreSQL's WebAssembly at each start, to speed it up by a fifth.
+  setFlagsFromString("--liftoff-only");
   const db = await (folder ? openOnDisk(folder) : PGlite.create());
   // The pool has one connection, but when it replaces that, the new one can arrive before the old one has closed.
   const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0, maxConnections: 2 });
