@@ -4,6 +4,7 @@ const CONTENDERS = {
   floor: "Two empty statements",
   ours: "Order Once",
   "ours-elsewhere": "Order Once, another process",
+  dbos: "DBOS Transact",
   placeholder: "Placeholder SQL",
   "redis-durable": "Redis, fsync always",
   "redis-volatile": "Redis, no persistence",

@@ -1,55 +1,75 @@
 // npm run bench: see docs/benchmarks.md.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { ROOT } from "../../src/server/root";
-import { StartError } from "../../src/server/settings";
+import { StartError } from "../../src/server/start-error";
 import { drawChart } from "./chart";
-import { MEASURES, measureAll, measureQuickly } from "./plan";
+import { LIBRARY, measureAll, measureQuickly, SHOP } from "./plan";
 import { progress } from "./rounds";
 import { stopAll } from "./servers";
-import { printResults } from "./tables";
+import { printResult } from "./tables";
 
 const CHART = "docs/images/benchmarks.svg";
 
-const USAGE = `Usage: npm run bench -- [measure... | --quick | --chart] [--json]
-  measure   Any of ${Object.keys(MEASURES).join(", ")}. With none, all of them
-  --quick   Only the ratios fresh, replay and storm, in about two minutes
-  --chart   Take every measure, and redraw ${CHART}
-  --json    Print JSON in place of tables`;
+const GROUPS = { library: Object.keys(LIBRARY), shop: Object.keys(SHOP) };
+const MEASURES = Object.values(GROUPS).flat();
+
+const USAGE = `Usage: npm run bench -- [measure... | --quick] [--against <folder>] [--chart] [--json]
+  measure     With none, all of them
+              library, or any of ${GROUPS.library.join(", ")}
+              shop, or any of ${GROUPS.shop.join(", ")}
+  --quick     Only the ratios fresh, replay, storm and floor, in about two minutes
+  --against   Take the shop's measures in another checkout too. It must be installed and built
+  --chart     Redraw ${CHART}. It needs the measures standalone and next
+  --json      Print JSON in place of tables`;
 
 function readArguments() {
   const flag = { type: "boolean" };
   try {
     const { values, positionals } = parseArgs({
-      options: { quick: flag, chart: flag, json: flag, help: flag },
+      options: { quick: flag, chart: flag, json: flag, help: flag, against: { type: "string" } },
       allowPositionals: true,
     });
-    const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
+    const asked = positionals.flatMap((name) => (Object.hasOwn(GROUPS, name) ? GROUPS[name] : name));
+    const names = asked.length > 0 ? asked : MEASURES;
+    const unknown = names.find((name) => !MEASURES.includes(name));
     if (unknown) throw new Error(`There is no measure "${unknown}".`);
-    if ([positionals.length, values.quick, values.chart].filter(Boolean).length > 1) {
-      throw new Error("Give measures, --quick or --chart, but only one of the three.");
+    if (values.quick && (asked.length > 0 || values.chart || values.against)) {
+      throw new Error("--quick goes only with --json.");
     }
-    return { ...values, names: positionals.length ? positionals : Object.keys(MEASURES) };
+    if (values.chart && !(names.includes("standalone") && names.includes("next"))) {
+      throw new Error("--chart needs the measures standalone and next.");
+    }
+    // npm runs a script in the package's folder, and says in INIT_CWD where the command was typed.
+    const against = values.against && resolve(process.env.INIT_CWD ?? ".", values.against);
+    if (against && !existsSync(join(against, ".next", "BUILD_ID"))) {
+      throw new Error(`There is no production build in ${against}. Run \`npm run build\` there.`);
+    }
+    return { ...values, names, against };
   } catch (error) {
     throw new StartError(`${error.message}\n${USAGE}`);
   }
 }
 
-async function main() {
-  const { quick, chart, json, help, names } = readArguments();
-  if (help) return console.log(USAGE);
+async function quickly({ json }) {
+  const { standalone, storm } = await measureQuickly();
+  if (!json) return Object.entries({ standalone, storm }).forEach((result) => printResult(...result));
+  const ratio = (name) => standalone.runs[name].ratio;
+  const [fresh, replay, floor] = ["fresh ours", "replay ours", "fresh floor"].map(ratio);
+  progress("");
+  console.log(JSON.stringify({ fresh, replay, storm: storm.runs.storm.ratio, floor }));
+}
 
-  const results = await (quick ? measureQuickly() : measureAll(names));
+async function main() {
+  const { quick, chart, json, help, names, against } = readArguments();
+  if (help) return console.log(USAGE);
+  if (quick) return quickly({ json });
+
+  const results = await measureAll(names, { against, onResult: json ? () => {} : printResult });
   progress("");
   if (chart) writeFileSync(join(ROOT, CHART), drawChart(results));
-  if (!json) return printResults(results);
-  if (!quick) return console.log(JSON.stringify(results, null, 2));
-  const { standalone, storm } = results;
-  const runs = { fresh: standalone.runs["fresh ours"], replay: standalone.runs["replay ours"] };
-  console.log(
-    JSON.stringify({ fresh: runs.fresh.ratio, replay: runs.replay.ratio, storm: storm.runs.storm.ratio }),
-  );
+  if (json) console.log(JSON.stringify(results, null, 2));
 }
 
 let ending;

@@ -10,10 +10,11 @@ const KEYS_TO_REPLAY = 20;
 export async function checkRows(server, guests, { orders, keys }) {
   const [found] = await server.sql(
     `WITH orders AS (SELECT id FROM "Order" WHERE "guestId" = ANY ($1)),
-          payments AS (SELECT id FROM "Payment" WHERE "orderId" IN (SELECT id FROM orders))
+          payments AS (SELECT id FROM "Payment" WHERE "orderId" IN (SELECT id FROM orders)),
+          keys AS (TABLE "IdempotencyKey" UNION ALL TABLE "FullKeys")
      SELECT (SELECT count(*)::int FROM orders) AS orders,
             (SELECT count(*)::int FROM payments) AS payments,
-            (SELECT count(*)::int FROM "IdempotencyKey" WHERE scope = ANY ($1) AND answer IS NOT NULL) AS keys`,
+            (SELECT count(*)::int FROM keys WHERE scope = ANY ($1) AND answer IS NOT NULL) AS keys`,
     [guests.map(({ id }) => id)],
   );
   deepStrictEqual(found, { orders, payments: orders, keys });
@@ -26,10 +27,7 @@ export async function checkJobs(server, expected) {
   if (expected) await server.sql("TRUNCATE pgboss.job");
 }
 
-async function newGuests(server) {
-  await server.ask("use", server.url);
-  return server.ask("guests", CLIENTS);
-}
+const newGuests = (server) => server.ask("guests", CLIENTS);
 
 const rowsFor = (contender, orders) => ({ orders, keys: contender.startsWith("ours") ? orders : 0 });
 

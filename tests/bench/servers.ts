@@ -6,15 +6,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { ROOT } from "../../src/server/root";
-import { StartError } from "../../src/server/settings";
+import { StartError } from "../../src/server/start-error";
+import { killAll } from "../support/process";
+import { UNSET } from "../support/settings";
 import { createDatabase, freePort, query, startPostgres } from "../support/postgres";
 
 const SERVER = join(import.meta.dirname, "server");
-const env = { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
+const env = { ...process.env, ...UNSET, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
 
 const stops = [];
 
 export async function stopAll() {
+  await killAll();
   while (stops.length) await stops.pop()();
 }
 
@@ -67,9 +70,10 @@ export function buildNext() {
 }
 
 /** The contenders in a process of their own, on a new database. `ask` runs a command of server/main.ts. */
-export async function startServer(postgres, { stack = "standalone", redis = {} } = {}) {
+export async function startServer(postgres, options = {}) {
+  const url = await createDatabase(postgres.url);
   const child = fork(join(SERVER, "main.ts"), {
-    env,
+    env: { ...env, DATABASE_URL: url },
     execArgv: ["--import", "tsx", "--expose-gc"],
     stdio: ["ignore", process.stderr, process.stderr, "ipc"],
   });
@@ -83,19 +87,9 @@ export async function startServer(postgres, { stack = "standalone", redis = {} }
       child.send(message, (error) => error && reject(error));
     });
 
-  const clients = [];
-  /** The same server, for runs on a new database. */
-  async function onNewDatabase() {
-    const url = await createDatabase(postgres.url);
-    await ask("use", url);
-    const client = new pg.Client(url).on("error", () => {});
-    await client.connect();
-    clients.push(client);
-    const sql = async (text, values) => (await client.query(text, values)).rows;
-    return { port, url, ask, sql, onNewDatabase, stop };
-  }
-  const stop = () => Promise.all([kill(), ...clients.map((client) => client.end())]);
-
-  const port = await ask("listen", { stack, redis });
-  return onNewDatabase();
+  const port = await ask("listen", { stack: "standalone", ...options });
+  const client = new pg.Client(url).on("error", () => {});
+  await client.connect();
+  const sql = async (text, values) => (await client.query(text, values)).rows;
+  return { port, ask, sql, stop: () => Promise.all([kill(), client.end()]) };
 }

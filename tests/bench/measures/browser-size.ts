@@ -3,11 +3,11 @@ import { buildSync } from "esbuild";
 import manifest from "../../../package.json" with { type: "json" };
 import { ROOT } from "../../../src/server/root";
 
-/** The bytes that the link and the hook add to a page which has their peers already: minified, gzipped. */
+/** The bytes that the link and the hooks add to a page which has their peers already: minified, gzipped. */
 export function browserSize() {
   const contents = `
-    export { idempotencyLink } from "./src/idempotency/client";
-    export { useSubmission } from "./src/idempotency/react";`;
+    export * from "./src/idempotency/client";
+    export * from "./src/idempotency/react";`;
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: ROOT },
     external: Object.keys(manifest.peerDependencies),

@@ -3,10 +3,17 @@ import { freshRun, prepareReplays } from "../runs";
 import { startServer } from "../servers";
 
 /** New keys and replays for each contender, against new orders with no protection. */
-export async function sideBySide(postgres, { stack, fresh, replay, redis, seconds }) {
-  const server = await startServer(postgres, { stack, redis });
+export async function sideBySide(postgres, { fresh, replay, seconds, ...options }) {
+  const server = await startServer(postgres, options);
   const runs = { baseline: () => freshRun(server, "unprotected") };
   for (const name of fresh) runs[`fresh ${name}`] = () => freshRun(server, name);
   for (const name of replay) runs[`replay ${name}`] = await prepareReplays(server, name);
-  return compare(`New keys and replays, ${stack}`, seconds, runs).finally(server.stop);
+  return compare(`New keys and replays, ${options.stack}`, seconds, runs).finally(server.stop);
+}
+
+/** New keys against the floor alone. With fewer runs there are more rounds, and a small gap shows. */
+export async function againstFloor(postgres, { seconds }) {
+  const server = await startServer(postgres);
+  const runs = { baseline: () => freshRun(server, "floor"), ours: () => freshRun(server, "ours") };
+  return compare("New keys against two empty statements", seconds, runs).finally(server.stop);
 }

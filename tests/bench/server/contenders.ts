@@ -2,44 +2,53 @@
 import { randomUUID } from "node:crypto";
 import { Idempotency } from "@node-idempotency/core";
 import { RedisStorageAdapter } from "@node-idempotency/storage-adapter-redis";
+import { prismaStore } from "../../../src/idempotency/prisma";
 import { idempotent } from "../../../src/idempotency/trpc";
-import { guestProcedure, idempotentProcedure, router } from "../../../src/server/trpc";
+import { db, keys } from "../../../src/server/db";
+import { guestProcedure, router } from "../../../src/server/trpc";
 import { orderInput } from "../../../src/shop/input";
 import { placeOrder } from "../../../src/shop/orders/place-order";
-import { shopRouter } from "../../../src/shop/router";
+import { durable, launchDbos } from "./dbos";
+import { plain } from "./plain-client";
 import { slow } from "./slow-key";
 
 const checkout = guestProcedure.input(orderInput);
 
-/** Not the lab's `transact`: that spends a statement on a timeout, which would flatter the middleware. */
-const place = ({ ctx, input }) => ctx.db.$transaction((db) => placeOrder({ ...ctx, db }, input));
+/** Not the app's `transact`: that spends a statement on a timeout, which would flatter the middleware. */
+const place = ({ ctx, input }) => plain.$transaction((tx) => placeOrder(tx, ctx.guestId, input));
 
 /** It protects nothing. It shows what two more round trips cost, whatever they carry. */
 const floor = checkout.mutation(({ ctx, input }) =>
-  ctx.db.$transaction(async (db) => {
-    await db.$executeRaw`SELECT ${ctx.guestId}::text`;
-    const order = await placeOrder({ ...ctx, db }, input);
-    await db.$executeRaw`SELECT ${order.id}::text`;
+  plain.$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT ${ctx.guestId}::text`;
+    const order = await placeOrder(tx, ctx.guestId, input);
+    await tx.$executeRaw`SELECT ${order.id}::text`;
     return order;
   }),
 );
 
-/** A process remembers keys for each store object, so with a new one each time it has never seen the key. */
-const elsewhere = guestProcedure
-  .use(idempotent({ store: (ctx) => ({ ...ctx.keys }), scope: (ctx) => ctx.guestId }))
-  .input(orderInput)
-  .mutation(({ ctx, input }) => placeOrder(ctx, input));
+/** The shop's procedure, without the log line and the load shedding that no other contender has. */
+const keyed = (store) =>
+  guestProcedure.use(idempotent({ store, scope: (ctx) => ctx.guestId })).input(orderInput);
+const ours = (store) => keyed(store).mutation(({ ctx, input }) => placeOrder(ctx.db, ctx.guestId, input));
+
+/** A second table of keys, for the measure that fills it. */
+export const fullStore = prismaStore(db, { table: "FullKeys" });
+
+const placeDurably = durable("order", placeOrder);
+const dbos = checkout.mutation(({ ctx: { guestId, idempotency }, input }) =>
+  placeDurably(`${guestId} ${idempotency.key}`, guestId, input),
+);
 
 /** The statements of src/lab/variants/placeholder.ts. */
 const placeholder = checkout.mutation(async (call) => {
-  const { db, idempotency } = call.ctx;
-  const { key } = idempotency;
-  if (!(await db.$executeRaw`INSERT INTO lab.placeholders (key) VALUES (${key}) ON CONFLICT DO NOTHING`)) {
-    const [row] = await db.$queryRaw`SELECT answer FROM lab.placeholders WHERE key = ${key}`;
+  const { key } = call.ctx.idempotency;
+  if (!(await plain.$executeRaw`INSERT INTO placeholders (key) VALUES (${key}) ON CONFLICT DO NOTHING`)) {
+    const [row] = await plain.$queryRaw`SELECT answer FROM placeholders WHERE key = ${key}`;
     return row.answer;
   }
   const order = await place(call);
-  await db.$executeRaw`UPDATE lab.placeholders SET answer = ${JSON.stringify(order)}::json WHERE key = ${key}`;
+  await plain.$executeRaw`UPDATE placeholders SET answer = ${JSON.stringify(order)}::json WHERE key = ${key}`;
   return order;
 });
 
@@ -60,19 +69,21 @@ async function withRedis(url) {
 }
 
 /** `redis` maps a contender's name to the address of its Redis server. */
-export async function createContenders(redis) {
+export async function createContenders({ redis = {}, withDbos = false }) {
   const peers = Object.entries(redis).map(async ([name, url]) => [name, await withRedis(url)]);
+  if (withDbos) await launchDbos();
   return router({
     unprotected: checkout.mutation(place),
-    ours: shopRouter.order.create,
-    "ours-elsewhere": elsewhere,
+    ours: ours(keys),
+    // `find` is the short cut for a key that this process has seen. Without it, a replay goes as in another process.
+    "ours-elsewhere": ours({ ...keys, find: async () => undefined }),
+    "ours-full": ours(fullStore),
     floor,
     placeholder,
+    dbos,
     ...Object.fromEntries(await Promise.all(peers)),
     slow,
     // For the measure of memory: a key and an answer of the usual size, without the wait for an order.
-    "key-only": idempotentProcedure
-      .input(orderInput)
-      .mutation(({ input }) => ({ id: randomUUID(), ...input })),
+    "key-only": keyed(keys).mutation(({ input }) => ({ id: randomUUID(), ...input })),
   });
 }

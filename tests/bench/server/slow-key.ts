@@ -1,4 +1,5 @@
 import { idempotent } from "../../../src/idempotency/trpc";
+import { keys } from "../../../src/server/db";
 import { guestProcedure } from "../../../src/server/trpc";
 import { orderInput } from "../../../src/shop/input";
 import { placeOrder } from "../../../src/shop/orders/place-order";
@@ -15,10 +16,10 @@ export const slow = guestProcedure
     attempts++;
     return next().finally(() => attempts--);
   })
-  .use(idempotent({ store: (ctx) => ctx.keys, scope: (ctx) => ctx.guestId, ...LIMITS }))
+  .use(idempotent({ store: keys, scope: (ctx) => ctx.guestId, ...LIMITS }))
   .input(orderInput)
   .mutation(async ({ ctx, input }) => {
-    const order = await placeOrder(ctx, input);
+    const order = await placeOrder(ctx.db, ctx.guestId, input);
     await new Promise((resolve) => (release = resolve));
     return order;
   });
