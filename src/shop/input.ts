@@ -30,7 +30,7 @@ const EMAIL = new RegExp(`^${WORD}(\\.${WORD})*@${LABEL}(\\.${LABEL})+$`, "u");
 
 // Pasting brings tabs and invisible characters along. Names keep the joiners and direction marks that scripts need.
 const tidyLines = (value: string): string => value.replace(/[\u00ad\u200b\u2060\ufeff]/g, "");
-const tidyName = (value: string): string => tidyLines(value).replace(/[ \t]+/g, " ");
+const tidyName = (value: string): string => tidyLines(value).replace(/[ \t\u00a0]+/g, " ");
 const tidyCode = (value: string): string => value.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
 
 const text = (missing: string, max: number, tidy: (value: string) => string): z.ZodString =>

@@ -9,6 +9,7 @@ test.each([
   ["name", "Zoë\tMüller", "Zoë Müller"],
   ["name", "\u200b Zoë \t Müller\t\r\n", "Zoë Müller"],
   ["name", "علی\u200cرضا", "علی\u200cرضا"],
+  ["name", "Zoë\u00a0Müller", "Zoë Müller"],
   ["name", "李", "李"],
   ["email", "\u202azoe+shop@example.com\u202c\u200b\t", "zoe+shop@example.com"],
   ["email", "o'neil.z@mail.xn--bcher-kva.example", "o'neil.z@mail.xn--bcher-kva.example"],
