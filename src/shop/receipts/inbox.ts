@@ -10,15 +10,14 @@ export async function listReceipts(
   guestId: string,
   { limit, cursor }: InboxInput,
 ): Promise<{ receipts: Receipt[]; nextCursor: string | null }> {
-  const [time, orderId] = cursor?.split(".") ?? [];
-  const sentAt = new Date(Number(time));
-  const from = cursor ? { sentAt: { lte: sentAt }, NOT: { sentAt, orderId: { gt: orderId } } } : {};
-  const rows = await db.receipt.findMany({
-    where: { guestId, ...from },
-    omit: { guestId: true },
-    orderBy: [{ sentAt: "desc" }, { orderId: "desc" }],
-    take: limit + 1,
-  });
+  const [time, orderId = ""] = cursor?.split(".") ?? [];
+  const sentAt = time ? new Date(Number(time)).toISOString() : "infinity";
+  // The limit is a subquery to hide its size from the planner. Without statistics (the embedded database gathers
+  // none), it would expect a guest's receipts to fit on one page, and would read and sort them all.
+  const rows = await db.$queryRaw<Receipt[]>`
+    SELECT "orderId", "messageId", "subject", "text", "sentAt" FROM "Receipt"
+    WHERE "guestId" = ${guestId} AND ("sentAt", "orderId") <= (${sentAt}::timestamptz, ${orderId})
+    ORDER BY "sentAt" DESC, "orderId" DESC LIMIT (SELECT ${limit + 1}::int)`;
   const next = rows[limit];
   return {
     receipts: rows.slice(0, limit),
