@@ -13,6 +13,8 @@ Commands:
   review [--json]  List the orders whose card may or may not have been charged
   settle <order> paid|failed
                    Decide one of them, by its number or id
+  key <key> [--json]
+                   Show what is stored under an idempotency key
   reset            Delete the embedded database
 
 Options:
@@ -60,6 +62,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   demo: async () => ((await import(LAB_COMMAND)) as { demo: Command }).demo,
   review: async () => (await import("./review")).review,
   settle: async () => (await import("./settle")).settle,
+  key: async () => (await import("./key")).key,
   reset: async () => (await import("./reset")).reset,
 };
 

@@ -1,0 +1,45 @@
+import { afterAll, expect, test } from "vitest";
+import { startTestApp } from "../support/app";
+import { placeOrder } from "../support/orders";
+import { openPayment } from "../support/payments";
+import { createDatabase, startPostgres } from "../support/postgres";
+import { launch } from "../support/process";
+
+const postgres = await startPostgres();
+const DATABASE_URL = await createDatabase(postgres.url);
+const app = await startTestApp({ DATABASE_URL });
+afterAll(() => app.stop().finally(postgres.stop));
+
+const orderOnce = (...words) =>
+  launch({ DATABASE_URL }, { command: [process.execPath, "--import", "tsx", "src/cli/main.ts", ...words] })
+    .ended;
+const printing = (text) => ({ code: 0, stdout: expect.stringContaining(text) });
+const refusing = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
+
+test("beside a live shop, an operator lists an order under review and settles it", async () => {
+  const order = await openPayment(app, { status: "needs_review" });
+
+  expect(await orderOnce("review")).toMatchObject(printing(order.payment.id));
+  expect(await orderOnce("settle", `#${order.number}`, "Paid")).toMatchObject(printing("is paid"));
+  expect(await orderOnce("settle", order.id, "failed")).toMatchObject(refusing("is paid, not under review"));
+
+  expect(await order.state()).toMatchObject({ status: "paid", stock: 3, receipts: 1 });
+  expect(JSON.parse((await orderOnce("review", "--json")).stdout)).toEqual([]);
+});
+
+test("a key shows each guest who used it, and the order that they got", async () => {
+  const orders = [await placeOrder(app), await placeOrder(app)];
+
+  const { stdout } = await orderOnce("key", "first-key");
+
+  for (const { id, guest } of orders)
+    expect(stdout).toMatch(new RegExp(`Scope ${guest.id}\n.*\n.*\n.*${id}`));
+});
+
+test.each([
+  [["settle", "1"], "Usage: order-once settle"],
+  [["settle", "999", "paid"], "There is no order 999"],
+  [["key", "unused"], "Nothing is stored"],
+])("%j says what is wrong", async (words, cause) => {
+  expect(await orderOnce(...words)).toMatchObject(refusing(cause));
+});
