@@ -175,3 +175,12 @@ test("the inbox pages through every receipt, newest first, also through those of
   expect(Object.keys(listed[0]).sort()).toEqual(["messageId", "orderId", "sentAt", "subject", "text"]);
   expect((await query("receipt.page", { cursor: "yesterday" })).status).toBe(400);
 });
+
+test("the simulator's webhook settles a payment whose answer nobody recorded", async () => {
+  const [paid, failed] = [await openPayment(app), await openPayment(app, { paymentMethod: DECLINED })];
+  const provider = stripeProvider("sk_test_any", app.simulator.url);
+  await Promise.all([paid, failed].map(({ payment }) => provider.charge(payment)));
+
+  await expect.poll(paid.state).toMatchObject({ status: "paid", charges: 1, receipts: 1 });
+  await expect.poll(failed.state).toMatchObject({ paymentError: "Your card was declined.", stock: 5 });
+});
