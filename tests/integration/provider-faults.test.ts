@@ -1,5 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { transact } from "../../src/server/db";
+import { payOrder } from "../../src/shop/orders/pay-order";
 import { chargeJob } from "../../src/shop/payments/charge-job";
 import { startTestApp } from "../support/app";
 import { placeOrder } from "../support/orders";
@@ -145,3 +147,26 @@ test.each([
 
   expect(await order.state()).toMatchObject({ status: twins.status, stock: twins.left });
 });
+
+test.each([REFUSED, UNKNOWN])(
+  "a twin run that hears $kind late leaves the next card's payment alone",
+  async (late) => {
+    const order = await openPayment(app);
+    const lastTry = (charge) => chargeJob({ charge })(order.payment.id, 8);
+    const { guestId } = await app.db.order.findUnique({ where: { id: order.id } });
+    const { held, release } = holdNextAnswer();
+
+    await lastTry(async () => {
+      await lastTry(async () => REFUSED);
+      await transact(app.db, (db) =>
+        payOrder(db, guestId, { orderId: order.id, paymentMethod: "pm_card_visa" }),
+      );
+      await held;
+      return late;
+    });
+
+    expect(await order.state()).toMatchObject({ status: "pending", stock: 3 });
+    release();
+    await expect.poll(order.state).toMatchObject({ status: "paid", stock: 3, charges: 1 });
+  },
+);
