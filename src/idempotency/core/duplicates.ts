@@ -1,8 +1,8 @@
 /** Two optimisations for duplicates. `runOnce` alone gives the same answers, and so does another process. */
 import { withDeadline } from "./deadline";
 import { replay, runOnce, type Outcome, type Work } from "./run-once";
-import type { Claim, Finished, Store } from "./store";
-import type { Transact } from "./transact";
+import type { Claim, Finished } from "./store";
+import type { Guarded } from "./transact";
 
 /** Retries come within seconds, and this is a minute of keys at 150 a second, in a few megabytes at most. */
 export const RECENT_KEYS = 10_000;
@@ -16,11 +16,7 @@ interface Memory {
 
 const memories = new WeakMap<object, Memory>();
 
-export function runInTurn<Tx>(
-  store: Store<Tx> & { transaction: Transact<Tx> },
-  claim: Claim,
-  work: Work<Tx>,
-): Promise<Outcome> {
+export function runInTurn<Tx>(store: Guarded<Tx>, claim: Claim, work: Work<Tx>): Promise<Outcome> {
   const { database, table } = store.transaction;
   const memory: Memory = memories.get(database) ?? { running: new Map(), recent: new Set() };
   memories.set(database, memory);

@@ -6,14 +6,12 @@ import { runInTurn } from "./duplicates";
 import { isConflict } from "./errors";
 import { runOnce, type Outcome, type Work } from "./run-once";
 import type { Claim, Store } from "./store";
-import { join, transact, type Transact } from "./transact";
+import { join, transact, type Guarded } from "./transact";
 import type { Transaction } from "./transaction";
 
 /** Each conflict has a winner, so a few tries clear a small crowd. Their pauses add up to 0.6 s at most. */
 const CONFLICT_TRIES = 6;
 const FIRST_PAUSE_MS = 20;
-
-type Guarded<Tx> = Store<Tx> & { transaction: Transact<Tx> };
 
 export async function execute<Tx>(
   given: Store<Tx>,
@@ -70,7 +68,7 @@ function withoutKey<Tx>(store: Store<Tx>): Store<Tx> {
 
 /** Gives a store that a user wrote what ours have built in, as far as its six methods allow. */
 function guarded<Tx>(store: Store<Tx>): Guarded<Tx> {
-  if ("database" in store.transaction) return store as Guarded<Tx>;
+  if ("database" in (store as Guarded<Tx>).transaction) return store as Guarded<Tx>;
   // One by one, since a spread would lose the methods of a class.
   return {
     transaction: transact<Tx, Tx>(

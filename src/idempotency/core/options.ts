@@ -15,7 +15,7 @@ export interface Options<Source> {
   /** How answers are turned into text. Default superjson. Pass your router's if it knows more types. */
   transformer?: Transformer;
   /** Called once for each attempt, after its transaction has ended, with the `result` of a success. What it throws is ignored. */
-  onOutcome?: (event: OutcomeEvent, source: NoInfer<Source>, result?: unknown) => void;
+  onOutcome?: (event: OutcomeEvent, source: Source, result?: unknown) => void;
 }
 
 /** The options of the adapters that read a key from a header. */

@@ -19,6 +19,8 @@ export function join<Native, T>(
 /** A store's `transaction` method. It names its table, so that two stores on one table are treated as one. */
 export type Transact<Tx> = Store<Tx>["transaction"] & { database: object; table: string };
 
+export type Guarded<Tx> = Omit<Store<Tx>, "transaction"> & { transaction: Transact<Tx> };
+
 /** `clientFor` makes the client that the work gets. */
 export function transact<Native, Tx>(
   driver: Driver<Native>,

@@ -11,12 +11,12 @@ export type Route<Native> = <T>(
   plain: () => Promise<T>,
 ) => Promise<T>;
 
-export interface Underneath<Native> {
+export interface Underneath<Native, Client = object> {
   driver: Driver<Native>;
   /** A client for a Drizzle session, whose queries take `route`. */
   routed(route: Route<Native>): object;
   /** Sends SQL through such a client, or through the pool. */
-  send(client: object, sql: string, values: unknown[]): Promise<Result>;
+  send: (client: Client, sql: string, values: unknown[]) => Promise<Result>;
 }
 
 export function underneath(pool: object, options: StoreOptions): Underneath<unknown> {
@@ -25,7 +25,7 @@ export function underneath(pool: object, options: StoreOptions): Underneath<unkn
   return found as Underneath<unknown>;
 }
 
-function nodePostgres(pool: Pool, options: StoreOptions): Underneath<PoolClient> {
+function nodePostgres(pool: Pool, options: StoreOptions): Underneath<PoolClient, Pool> {
   return {
     driver: pgDriver(pool, options),
     routed: (route) => ({
@@ -48,7 +48,10 @@ interface PostgresJs {
 }
 type Rows = Row[] & { count: number; command: string };
 
-function postgresJs(pool: PostgresJs, { connectMs = CONNECT_MS }: StoreOptions): Underneath<PostgresJs> {
+function postgresJs(
+  pool: PostgresJs,
+  { connectMs = CONNECT_MS }: StoreOptions,
+): Underneath<PostgresJs, PostgresJs> {
   async function send(client: PostgresJs, sql: string, values: unknown[] = []): Promise<Result> {
     const rows = await client.unsafe(sql, values);
     return { rows, count: rows.count, command: rows.command };

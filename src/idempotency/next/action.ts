@@ -23,8 +23,9 @@ export interface ActionOptions<Tx, Refused = never> extends Options<FormData> {
 
 /** Fits both `<form action>` and `useActionState`. */
 export interface Action<Value> {
-  (previous: unknown, form: FormData): Promise<Value>;
   (form: FormData): Promise<Value>;
+  // Last, because that is the signature from which `useActionState` infers its types.
+  (previous: unknown, form: FormData): Promise<Value>;
 }
 
 /** What is stored. Rows outlive releases: add to this, never change it. */

@@ -9,7 +9,7 @@ import type { IdempotencyContext } from "./context";
 import { fromRejection, refusal, toRejection } from "./errors";
 
 /** Options of {@link idempotent}. */
-export interface IdempotentOptions<Ctx, Tx> extends HttpOptions<Ctx> {
+export interface IdempotentOptions<Ctx, Tx> extends HttpOptions<NoInfer<Ctx>> {
   /** Where keys are kept, or how to find that in the context. */
   store: Store<Tx> | ((ctx: Ctx) => Store<Tx>);
   /** Who is calling, as a stable id. Keys are private to it, so no caller is ever sent another's answer. */
@@ -49,7 +49,7 @@ interface Call<Ctx, Tx> {
 export function idempotent<Ctx extends { idempotency: IdempotencyContext | undefined }, Tx>(
   options: IdempotentOptions<Ctx, Tx>,
 ): (call: Call<Ctx, Tx>) => Promise<Returned<DbOf<Ctx, Tx>>> {
-  const settings = withDefaults(options);
+  const settings = withDefaults<Ctx>(options);
 
   return async ({ ctx, path, getRawInput, next }) => {
     if (!ctx.idempotency) throw new Error(NO_CONTEXT);
