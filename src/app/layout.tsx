@@ -13,18 +13,13 @@ export const metadata: Metadata = {
   icons: "/icon.svg",
 };
 
-const LAB_LINKS = [
-  { href: "/lab", label: "Lab" },
-  { href: "/workshop", label: "Workshop" },
-];
-
 export default async function Layout({ children }: { children: ReactNode }): Promise<ReactNode> {
   // Nothing is rendered at build time, so `LAB=off` needs no rebuild.
   await connection();
   return (
     <html lang="en">
       <body>
-        <SiteHeader more={env.LAB && process.env.HAS_LAB ? LAB_LINKS : []} />
+        <SiteHeader hasLab={env.LAB && Boolean(process.env.HAS_LAB)} />
         <main id="main">{children}</main>
       </body>
     </html>

@@ -1,17 +1,20 @@
+import { connection } from "next/server";
 import type { ReactNode } from "react";
-import { Front } from "../lab/front/front";
+import { DoubleClick } from "../demo/double-click";
+import { Panel } from "../demo/panel";
 import { db } from "../server/db";
 import { env } from "../server/env";
 import { listProducts } from "../shop/catalogue";
-import { listOrders } from "../shop/orders/order";
 import { Shop } from "../shop/ui/shop";
-import { pageGuest } from "./page-guest";
+import { GuestProvider } from "./guest-provider";
 
 export default async function Page(): Promise<ReactNode> {
-  const guestId = await pageGuest();
-  const shop = { guestId, products: await listProducts(db) };
-  if (!env.LAB) return <Shop {...shop} />;
-
-  const { orders } = await listOrders(db, guestId, { limit: 1 });
-  return <Front key={guestId} {...shop} newest={orders[0]?.number ?? 0} />;
+  // There is no database at build time.
+  await connection();
+  const demo = env.LAB ? { action: <DoubleClick />, aside: <Panel /> } : {};
+  return (
+    <GuestProvider>
+      <Shop products={await listProducts(db)} {...demo} />
+    </GuestProvider>
+  );
 }

@@ -1,5 +1,17 @@
+import { z } from "zod";
 import type { Db } from "../server/db";
 import { localSimulator, shopUsesSimulator } from "../shop/payments/local-simulator";
+
+/** Only the newest are counted, so that a tally costs the same however many orders a guest has. */
+const MAX_ORDERS = 500;
+
+const names = z
+  .array(z.string().regex(/^[\x20-\x7e]{1,255}$/))
+  .max(100)
+  .default([]);
+
+/** Which of a guest's orders to count: those with these ids, those sent with these keys, and those after a number. */
+export const tallyInput = z.object({ orderIds: names, keys: names, after: z.int32().min(0).optional() });
 
 export interface Tally {
   orders: number;
@@ -9,27 +21,51 @@ export interface Tally {
   chargesFrom: "provider" | "shop";
   /** Whether a charge or a receipt is still to come. */
   busy: boolean;
-  /** The number of the guest's newest order: pass it as `after` to count from now. */
+  /** Whether there are more orders than were counted. */
+  more: boolean;
+  /** The number of the newest order counted: pass it as `after` to count from there. */
   newest: number;
 }
 
-/** What a guest's orders after a given one have led to, each count from its own ledger. */
-export async function tally(db: Db, guestId: string, after: number): Promise<Tally> {
-  const where = { guestId, number: { gt: after } };
-  const orders = await db.order.findMany({ where, select: { id: true, number: true, status: true } });
+/** What some orders have led to, each count from its own ledger. */
+export async function tally(db: Db, guestId: string, input: z.output<typeof tallyInput>): Promise<Tally> {
+  const { orderIds, keys, after } = input;
+  const named = { id: { in: [...orderIds, ...(await ordersSentWith(db, guestId, keys))] } };
+  const found = await db.order.findMany({
+    where: { guestId, OR: after === undefined ? [named] : [named, { number: { gt: after } }] },
+    select: { id: true, number: true, status: true, receiptStatus: true },
+    orderBy: { number: "desc" },
+    take: MAX_ORDERS + 1,
+  });
+  const orders = found.slice(0, MAX_ORDERS);
   const ids = orders.map(({ id }) => id);
   const charges = shopUsesSimulator()
     ? await (await localSimulator()).ledger.countCharges(ids)
     : await db.payment.count({ where: { orderId: { in: ids }, status: "succeeded" } });
-  const receipts = await db.receipt.count({ where: { orderId: { in: ids } } });
 
-  const expectedReceipts = orders.filter(({ status }) => status === "pending" || status === "paid").length;
   return {
     orders: orders.length,
     charges,
-    receipts,
+    receipts: await db.receipt.count({ where: { orderId: { in: ids } } }),
     chargesFrom: shopUsesSimulator() ? "provider" : "shop",
-    busy: receipts < expectedReceipts || orders.some(({ status }) => status === "pending"),
-    newest: orders.reduce((newest, { number }) => Math.max(newest, number), after),
+    busy: orders.some(
+      ({ status, receiptStatus }) =>
+        status !== "payment_failed" && (receiptStatus ?? "delayed") === "delayed",
+    ),
+    more: found.length > MAX_ORDERS,
+    newest: orders[0]?.number ?? after ?? 0,
   };
+}
+
+const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
+
+/** The unprotected route notes each order's key. On the protected one, the key's stored answer holds the order's id. */
+async function ordersSentWith(db: Db, guestId: string, keys: string[]): Promise<string[]> {
+  if (keys.length === 0) return [];
+  const noted = await db.demoOrder.findMany({ where: { key: { in: keys } } });
+  const stored = await db.idempotencyKey.findMany({ where: { scope: guestId, key: { in: keys } } });
+  return [
+    ...noted.map(({ orderId }) => orderId),
+    ...stored.flatMap(({ answer }) => answer?.match(UUID) ?? []),
+  ];
 }

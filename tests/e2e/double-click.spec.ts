@@ -1,7 +1,15 @@
 import { expect, expectAccessible, test } from "./fixtures";
-import { button, centreOf, confirmation, CREATE, expectOneOrder, openCheckout, orders } from "./shopper";
+import {
+  button,
+  centreOf,
+  confirmation,
+  counts,
+  CREATE,
+  expectOneOrder,
+  openCheckout,
+  orders,
+} from "./shopper";
 
-const counts = (page) => page.getByRole("status", { name: "Counts" });
 const outcomes = (page) => page.getByRole("table", { name: "Attempts" }).getByText(/^(executed|replayed)$/);
 
 test("a double click sends two requests with one key, and leaves one order", async ({ page }) => {

@@ -1,9 +1,14 @@
 import { expect } from "./fixtures";
 
 export const CREATE = "**/order.create";
+export const PAY = "**/order.pay";
+export const DECLINED = "pm_card_visa_chargeDeclined";
 
 export const button = (page, name) => page.getByRole("button", { name });
 export const confirmation = (page) => page.getByRole("heading", { name: /^Order #\d+ placed/ });
+export const counts = (page) => page.getByRole("status", { name: "Counts" });
+export const orderList = (page) => page.getByRole("region", { name: "Your orders" });
+export const checkout = (page) => page.getByRole("region", { name: "Checkout" });
 
 /** Opens the shop with the form filled in, and returns the key of every order that the browser sends. */
 export async function openCheckout(page) {
@@ -16,9 +21,33 @@ export async function openCheckout(page) {
   return keys;
 }
 
-/** The guest's orders, from the database by way of the plain door. */
-export async function orders(page) {
-  return (await (await page.request.get("/api/orders")).json()).orders;
+/** The guest's orders, from the database by way of the JSON route. */
+export async function orders(page, limit = 20) {
+  return (await (await page.request.get(`/api/orders?limit=${limit}`)).json()).orders;
+}
+
+/** Places an order as this guest, but not from this page. */
+export async function orderElsewhere(page, changes = {}) {
+  const customer = { name: "Elsewhere", email: "elsewhere@example.com", address: "Next door" };
+  const data = {
+    items: [{ productId: "mug", quantity: 1 }],
+    customer,
+    paymentMethod: "pm_card_visa",
+    ...changes,
+  };
+  const response = await page.request.post("/api/orders", {
+    data,
+    headers: { "Idempotency-Key": crypto.randomUUID() },
+  });
+  expect(response.status()).toBe(201);
+  return response.json();
+}
+
+/** Places the order in the form with a card that is declined. */
+export async function placeDeclined(page) {
+  await page.getByLabel("Test card").selectOption(DECLINED);
+  await button(page, "Place order").click();
+  await expect(page.getByText("Your card was declined.")).toBeVisible();
 }
 
 export async function expectOneOrder(page, keys) {
@@ -50,7 +79,7 @@ export async function placeUnanswered(page) {
 export async function useUpRetries(page) {
   await expect(async () => {
     await page.clock.fastForward(7000);
-    await expect(page.getByText("We could not confirm")).toBeVisible({ timeout: 300 });
+    await expect(checkout(page).getByText("We could not confirm")).toBeVisible({ timeout: 300 });
   }).toPass();
 }
 

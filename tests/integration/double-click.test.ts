@@ -28,3 +28,22 @@ test("50 simultaneous duplicates leave one order, and all get the same answer", 
   expect(attempts.filter(({ replayed }) => replayed)).toHaveLength(49);
   expect(await app.db.order.count({ where: { guestId: guest.id } })).toBe(1);
 });
+
+test("a tally counts only the orders that it names, by id or by the key of either route", async () => {
+  const [guest, stranger] = [await newGuest(app.url), await newGuest(app.url)];
+  const place = (route, key) => guest.post(`${route}/order.create`, { json: sampleOrder() }, key);
+  const { id } = (await place("/api/trpc", "by-id")).body.result.data.json;
+  await place("/api/trpc", "protected");
+  await place("/api/lab/trpc", "unprotected");
+  await place("/api/lab/trpc", "unprotected");
+  const count = async (json, asker = guest) =>
+    (await asker.get(`/api/lab/trpc/tally?input=${JSON.stringify({ json })}`)).body.result.data.json.orders;
+
+  expect(await count({})).toBe(0);
+  expect(await count({ orderIds: [id] })).toBe(1);
+  expect(await count({ keys: ["protected"] })).toBe(1);
+  expect(await count({ keys: ["unprotected"] })).toBe(2);
+  const all = { orderIds: [id], keys: ["by-id", "protected", "unprotected"] };
+  expect(await count(all)).toBe(4);
+  expect(await count(all, stranger)).toBe(0);
+});

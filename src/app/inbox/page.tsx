@@ -1,16 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Inbox } from "../../shop/ui/inbox";
-import { SessionProvider } from "../../shop/ui/session";
-import { pageGuest } from "../page-guest";
+import { GuestProvider } from "../guest-provider";
 
 export const metadata: Metadata = { title: "Inbox" };
 
-export default async function Page(): Promise<ReactNode> {
-  const guestId = await pageGuest();
+export default function Page(): ReactNode {
   return (
-    <SessionProvider key={guestId} guestId={guestId}>
+    <GuestProvider>
       <Inbox />
-    </SessionProvider>
+    </GuestProvider>
   );
 }

@@ -5,7 +5,7 @@ import styles from "./form.module.css";
 interface Props {
   label?: string;
   value: TestCard;
-  disabled: boolean;
+  disabled?: boolean;
   onChange: (card: TestCard) => void;
 }
 
@@ -22,7 +22,7 @@ export function CardChoice({ label = "Test card", value, disabled, onChange }: P
       >
         {TEST_CARDS.map((card) => (
           <option key={card.id} value={card.id}>
-            •••• {card.last4} · {card.label}
+            {`•••• ${card.last4} · ${card.label}`}
           </option>
         ))}
       </select>

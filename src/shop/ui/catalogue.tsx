@@ -4,6 +4,7 @@ import { MAX_QUANTITY } from "../input";
 import { formatCents } from "../money";
 import styles from "./catalogue.module.css";
 import { useCheckout } from "./checkout";
+import { draftStore } from "./draft";
 
 export function Catalogue(): ReactNode {
   return (
@@ -18,13 +19,13 @@ export function Catalogue(): ReactNode {
 }
 
 function ProductCard({ id, name, description, priceCents, stock }: Product): ReactNode {
-  const { draft, edit, locked } = useCheckout();
+  const { draft, locked } = useCheckout();
   const quantity = draft.quantities[id] ?? 0;
   // `aria-disabled` at the limits, since a disabled button would drop the keyboard's focus.
   const step = (by: number, allowed: boolean): ComponentProps<"button"> => ({
     disabled: locked,
     "aria-disabled": !allowed,
-    onClick: () => allowed && edit({ quantities: { ...draft.quantities, [id]: quantity + by } }),
+    onClick: () => allowed && draftStore.update({ quantities: { ...draft.quantities, [id]: quantity + by } }),
   });
 
   return (
@@ -44,7 +45,7 @@ function ProductCard({ id, name, description, priceCents, stock }: Product): Rea
             −
           </button>
           <span aria-live="polite" aria-atomic>
-            {quantity}
+            <span>{quantity}</span>
             <span className="visually-hidden"> in the basket</span>
           </span>
           <button

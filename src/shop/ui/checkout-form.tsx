@@ -1,84 +1,111 @@
-import type { ReactNode, SubmitEvent } from "react";
+import { useRef, useState, type ComponentProps, type ReactNode, type SubmitEvent } from "react";
+import { orderInput } from "../input";
 import { formatCents } from "../money";
 import { CardChoice } from "./card-choice";
 import { useCheckout } from "./checkout";
-import { Confirmation } from "./confirmation";
-import { SAMPLE_CUSTOMER, toInput, type Draft } from "./draft";
+import { draftStore, SAMPLE_CUSTOMER, toInput, type Draft } from "./draft";
 import styles from "./form.module.css";
-import { SubmissionNotice } from "./submission-notice";
+import { useProtection } from "./notice";
+import { Result } from "./result";
+
+/** Longer than a double click, so that the button never moves between its two clicks. */
+const SCROLL_AFTER_MS = 600;
 
 /** Whatever appears comes in below the buttons, so that nothing new lands under a second click. */
 export function CheckoutForm({ action }: { action?: ReactNode }): ReactNode {
-  const checkout = useCheckout();
-  const { products, draft, edit, problems, ready, locked, place, state } = checkout;
-  const { items, expectedTotalCents } = toInput(draft, products);
-  const count = items.reduce((sum, { quantity }) => sum + quantity, 0);
+  const { placeOrder, products, draft, ready, locked } = useCheckout();
+  const { state } = placeOrder;
+  const typed = toInput(draft, products);
+  const { data: input, error } = orderInput.safeParse(typed);
+  const problems = new Map(error?.issues.map(({ path, message }) => [path.join("."), message]));
+  const [checked, setChecked] = useState(false);
+  const [repeatedKey, setRepeatedKey] = useState<string>();
+  const buttons = useRef<HTMLDivElement>(null);
+  const scrolling = useRef<number>(undefined);
 
   function onSubmit(event: SubmitEvent): void {
     event.preventDefault();
-    document.getElementById(place() ?? "")?.focus();
+    // A second click sends the saved input, since a price that has changed since would make this another order.
+    if (locked) placeOrder.resend();
+    else if (input) placeOrder.mutate(input);
+    else document.getElementById([...problems.keys()][0] ?? "")?.focus();
+
+    setChecked(!locked && !input);
+    if (state.status === "succeeded") setRepeatedKey(state.key);
+    clearTimeout(scrolling.current);
+    const reveal = (): void => buttons.current?.scrollIntoView({ block: "nearest" });
+    if (input) scrolling.current = window.setTimeout(reveal, SCROLL_AFTER_MS);
   }
 
+  const placed = useProtection() && state.status === "succeeded";
+  const problemOf = (id: string): string | undefined => (checked ? problems.get(id) : undefined);
+  const count = typed.items.reduce((sum, { quantity }) => sum + quantity, 0);
   return (
     <section className={`card ${styles.stack}`} aria-labelledby="checkout">
       <form className={styles.stack} onSubmit={onSubmit} noValidate>
         <div className={styles.row}>
-          <h2 id="checkout">Checkout</h2>
+          <h2 id="checkout" tabIndex={-1}>
+            Checkout
+          </h2>
           <button
             type="button"
             className={`button ${styles.small}`}
             disabled={locked}
-            onClick={() => edit({ customer: SAMPLE_CUSTOMER })}
+            onClick={() => draftStore.update({ customer: SAMPLE_CUSTOMER })}
           >
             Use sample details
           </button>
         </div>
-        <Field name="name" label="Name" autoComplete="name" />
-        <Field name="email" label="Email" autoComplete="email" inputMode="email" autoCapitalize="none" />
-        <Field name="address" label="Address" autoComplete="street-address" />
+        <div className={styles.pair}>
+          <Field name="name" label="Name" autoComplete="name" problemOf={problemOf} />
+          <Field
+            name="email"
+            label="Email"
+            autoComplete="email"
+            inputMode="email"
+            autoCapitalize="none"
+            problemOf={problemOf}
+          />
+        </div>
+        <Field name="address" label="Address" autoComplete="street-address" problemOf={problemOf} />
         <CardChoice
           value={draft.paymentMethod}
           disabled={locked}
-          onChange={(paymentMethod) => edit({ paymentMethod })}
+          onChange={(paymentMethod) => draftStore.update({ paymentMethod })}
         />
         <div id="items" tabIndex={-1}>
           <p className={styles.total}>
-            <span>
-              Total <span className="muted">for {count === 1 ? "1 item" : `${count} items`}</span>
-            </span>
-            <b>{formatCents(expectedTotalCents)}</b>
+            <span>{`Total for ${count === 1 ? "1 item" : `${count} items`}`}</span>
+            <b>{formatCents(typed.expectedTotalCents)}</b>
           </p>
-          {problems.items && <p className={styles.problem}>{problems.items}</p>}
+          {problemOf("items") && <p className={styles.problem}>{problemOf("items")}</p>}
         </div>
-        {/* Never disabled while sending: both clicks reach the server, and the server does the work. */}
-        <button className={`button primary ${styles.place}`} disabled={!ready}>
-          Place order
-        </button>
-        {action}
+        <div className={styles.submit} ref={buttons}>
+          {/* Never disabled while sending: both clicks reach the server, and the server does the work once. */}
+          <button
+            className={placed ? `button ${styles.spent}` : "button primary"}
+            disabled={!ready || state.status === "stale"}
+          >
+            Place order
+          </button>
+          {action}
+        </div>
       </form>
-      <div role="status" className={styles.status}>
-        {state.status === "succeeded" ? (
-          <Confirmation placed={state.data} />
-        ) : (
-          <SubmissionNotice {...checkout} />
-        )}
-      </div>
+      <Result repeated={placed && state.key === repeatedKey} />
     </section>
   );
 }
 
-interface FieldProps {
+interface FieldProps extends ComponentProps<"input"> {
   name: keyof Draft["customer"];
   label: string;
-  autoComplete: string;
-  inputMode?: "email";
-  autoCapitalize?: "none";
+  problemOf: (id: string) => string | undefined;
 }
 
-function Field({ name, label, ...hints }: FieldProps): ReactNode {
-  const { draft, edit, problems, locked } = useCheckout();
+function Field({ name, label, problemOf, ...hints }: FieldProps): ReactNode {
+  const { draft, locked } = useCheckout();
   const id = `customer.${name}`;
-  const problem = problems[id];
+  const problem = problemOf(id);
   return (
     <div className={styles.field}>
       <label htmlFor={id}>{label}</label>
@@ -87,7 +114,9 @@ function Field({ name, label, ...hints }: FieldProps): ReactNode {
         id={id}
         name={name}
         value={draft.customer[name]}
-        onChange={({ target }) => edit({ customer: { ...draft.customer, [name]: target.value } })}
+        onChange={({ target }) =>
+          draftStore.update({ customer: { ...draft.customer, [name]: target.value } })
+        }
         required
         readOnly={locked}
         aria-invalid={problem !== undefined}

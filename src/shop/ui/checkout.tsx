@@ -1,26 +1,37 @@
 "use client";
 import { useQuery } from "@tanstack/react-query";
-import { createContext, use, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
-import { useSubmission, type UseSubmissionResult } from "../../idempotency/react";
+import { createContext, use, useEffect, useSyncExternalStore, type ReactNode } from "react";
+import superjson from "superjson";
+import { useIdempotentMutation, type UseIdempotentMutationResult } from "../../idempotency/react";
+import { useGuestId, useTRPC, useTRPCClient } from "../../trpc/react";
 import type { Product } from "../catalogue";
-import { orderInput, type OrderInput } from "../input";
+import type { OrderInput } from "../input";
 import type { Order } from "../orders/order";
-import { FIRST_DRAFT, toDraft, toInput, type Draft } from "./draft";
-import { useSession } from "./session";
+import { draftStore, toDraft, type Draft } from "./draft";
+import { useTabStore } from "./tab-store";
+import { useListUpdates } from "./use-list-updates";
 
-/** What the catalogue, the form and the confirmation share. */
-interface Checkout extends Omit<UseSubmissionResult<OrderInput, Order>, "submit"> {
+export type PlaceOrder = UseIdempotentMutationResult<OrderInput, Order>;
+
+/**
+ * The checkout's submission. Its first `mutate` makes a key and saves it in the tab with the input, so a second
+ * click, a retry and a reload all send that same key. Any page that calls this resumes an unsettled one.
+ */
+export function usePlaceOrder(): PlaceOrder {
+  const client = useTRPCClient();
+  const options = { owner: useGuestId(), transformer: superjson };
+  return useIdempotentMutation<OrderInput, Order>("checkout", client.order.create.mutate, options);
+}
+
+/** What the catalogue, the form and the list of orders share. */
+interface Checkout {
+  placeOrder: PlaceOrder;
   products: Product[];
   draft: Draft;
-  edit: (changes: Partial<Draft>) => void;
-  /** What is wrong with the draft, by field, once the shopper has tried to send it. */
-  problems: Partial<Record<string, string>>;
   /** False until the page's script runs, when a click would be lost. */
   ready: boolean;
-  /** A submission's input is frozen with its key, so the form cannot change until that one is settled. */
+  /** A key belongs to one input, so the form is read-only while it has a key. */
   locked: boolean;
-  /** Returns the first field that stops the order, if any. */
-  place: () => string | undefined;
 }
 
 const CheckoutContext = createContext<Checkout | undefined>(undefined);
@@ -32,54 +43,24 @@ export function useCheckout(): Checkout {
 }
 
 export function CheckoutProvider(props: { products: Product[]; children: ReactNode }): ReactNode {
-  const { client, keyed } = useSession();
-  const { submit, ...submission } = useSubmission<OrderInput, Order>(
-    "checkout",
-    client.order.create.mutate,
-    keyed,
-  );
-  const { state } = submission;
-  const { data: products, refetch } = useQuery({
-    queryKey: ["products"],
-    queryFn: () => client.product.list.query(),
-    initialData: props.products,
-  });
-  // A rejection means that the stock or a price is not what the page showed.
-  useEffect(() => void (state.status === "rejected" && refetch()), [state, refetch]);
+  const placeOrder = usePlaceOrder();
+  const { state } = placeOrder;
+  const trpc = useTRPC();
+  const products = useQuery(trpc.product.list.queryOptions(undefined, { initialData: props.products })).data;
+  useListUpdates(state, products);
 
-  const [draft, setDraft] = useState(FIRST_DRAFT);
-  const [checked, setChecked] = useState(false);
-  // After a reload, the saved submission fills the form again.
-  const [shownKey, setShownKey] = useState<string>();
-  if ("input" in state && state.key !== shownKey) {
-    setShownKey(state.key);
-    setDraft(toDraft(state.input));
-  }
+  // A submission that resumes after a reload shows the input that it is sending.
+  const sent = "input" in state && state.status !== "rejected" ? state.input : undefined;
+  useEffect(() => sent && draftStore.update({ ...toDraft(sent), paymentMethod: sent.paymentMethod }), [sent]);
 
+  const draft = useTabStore(draftStore);
   const ready = useSyncExternalStore(
-    neverChanges,
+    draftStore.subscribe,
     () => true,
     () => false,
   );
   const locked = !ready || (state.status !== "idle" && state.status !== "rejected");
-  const { data: input, error } = orderInput.safeParse(toInput(draft, products));
-  const problems = error?.issues.map(({ path, message }) => [path.join("."), message] as const) ?? [];
-
-  const checkout: Checkout = {
-    ...submission,
-    products,
-    draft,
-    edit: (changes) => setDraft((before) => ({ ...before, ...changes })),
-    problems: checked ? Object.fromEntries(problems) : {},
-    ready,
-    locked,
-    place() {
-      setChecked(!input);
-      if (input) submit(input);
-      return problems[0]?.[0];
-    },
-  };
-  return <CheckoutContext value={checkout}>{props.children}</CheckoutContext>;
+  return (
+    <CheckoutContext value={{ placeOrder, products, draft, ready, locked }}>{props.children}</CheckoutContext>
+  );
 }
-
-const neverChanges = (): (() => void) => () => {};

@@ -1,6 +1,7 @@
 import type { Product } from "../catalogue";
 import type { OrderInput, TestCard } from "../input";
 import { totalCents } from "../money";
+import { createTabStore } from "./tab-store";
 
 /** What the form holds while it is being filled in. */
 export interface Draft {
@@ -10,11 +11,11 @@ export interface Draft {
 }
 
 /** The basket starts with something in it, so that the first order is two clicks away. */
-export const FIRST_DRAFT: Draft = {
+export const draftStore = createTabStore<Draft>("draft", {
   quantities: { notebook: 1, mug: 1 },
   customer: { name: "", email: "", address: "" },
   paymentMethod: "pm_card_visa",
-};
+});
 
 export const SAMPLE_CUSTOMER: Draft["customer"] = {
   name: "Sample Shopper",
@@ -31,7 +32,11 @@ export function toInput({ quantities, ...rest }: Draft, products: Product[]): Re
   return { items, ...rest, expectedTotalCents: totalCents(lines) };
 }
 
-export function toDraft({ items, customer, paymentMethod }: OrderInput): Draft {
+/** The basket and the details of an order, to fill the form with. */
+export function toDraft({
+  items,
+  customer,
+}: Pick<OrderInput, "items" | "customer">): Omit<Draft, "paymentMethod"> {
   const quantities = Object.fromEntries(items.map(({ productId, quantity }) => [productId, quantity]));
-  return { quantities, customer, paymentMethod };
+  return { quantities, customer };
 }

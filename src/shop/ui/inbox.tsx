@@ -1,35 +1,61 @@
 "use client";
-import { useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useTRPC } from "../../trpc/react";
+import type { Order } from "../orders/order";
+import { usePlaceOrder } from "./checkout";
+import { describe } from "./describe";
 import styles from "./list.module.css";
-import { useSession } from "./session";
-
-/** A receipt follows its payment by a moment, so one may arrive while the page is open. */
-const POLL_MS = 2000;
+import { SubmissionNotice } from "./notice";
+import { PagedList } from "./paged-list";
+import { FOLLOWS_ORDERS, useOrder } from "./use-order";
 
 export function Inbox(): ReactNode {
-  const { client } = useSession();
-  const { data: receipts, isError } = useQuery({
-    queryKey: ["receipts"],
-    queryFn: () => client.receipt.list.query(),
-    refetchInterval: POLL_MS,
-  });
+  const trpc = useTRPC();
+  // An order that was made offline goes out from this page too.
+  const placeOrder = usePlaceOrder();
+  const recent = useQuery(trpc.order.list.queryOptions({}));
+  const orders = [placeOrder.data ?? [], recent.data?.orders ?? []].flat();
+  const awaited = [...new Map(orders.map((order) => [order.id, order])).values()].filter(
+    ({ receiptStatus }) => receiptStatus !== "sent",
+  );
+
+  // Read after the orders, so that each receipt is either in this list or awaited.
+  const query = useInfiniteQuery(
+    trpc.receipt.page.infiniteQueryOptions(
+      {},
+      { getNextPageParam: (page) => page.nextCursor, enabled: !recent.isPending, meta: FOLLOWS_ORDERS },
+    ),
+  );
+  const receipts = query.data?.pages.flatMap((page) => page.receipts) ?? [];
 
   return (
     <section className={styles.section}>
       <h1>Inbox</h1>
-      <p className="muted">Each paid order sends one receipt. Your newest ones are here.</p>
-      {isError && <p>We cannot read your receipts just now.</p>}
-      {receipts?.length === 0 && <p>None yet. Place an order, and its receipt arrives here.</p>}
-      <ul className={styles.cards}>
-        {receipts?.map(({ messageId, subject, text, sentAt }) => (
-          <li key={messageId} className="card">
-            <h2>{subject}</h2>
+      <h2 className="visually-hidden">Receipts</h2>
+      <p className="muted">Each paid order sends one receipt.</p>
+      <div role="status">
+        <SubmissionNotice placeOrder={placeOrder} />
+        {awaited.map((order) => (
+          <Awaited key={order.id} copy={order} />
+        ))}
+      </div>
+      <PagedList of="receipts" query={query} empty="None yet.">
+        {receipts.map(({ orderId, subject, text, sentAt }) => (
+          <li key={orderId} className="card">
+            <h3>{subject}</h3>
             <p className="muted">{sentAt.toLocaleString()}</p>
             <p className={styles.letter}>{text}</p>
           </li>
         ))}
-      </ul>
+      </PagedList>
     </section>
   );
+}
+
+/** Says why an order has no receipt here, and follows it until one comes. */
+function Awaited({ copy }: { copy: Order }): ReactNode {
+  const { order, payAgain } = useOrder(copy);
+  const { text, label } = describe(payAgain.state, order) ?? {};
+  return order.receiptStatus !== "sent" && <p>{`Order #${order.number}: ${text || label}`}</p>;
 }

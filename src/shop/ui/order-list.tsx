@@ -1,75 +1,56 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useTRPC } from "../../trpc/react";
 import { formatCents } from "../money";
 import type { Order } from "../orders/order";
 import { useCheckout } from "./checkout";
+import { describe, isUnsettled } from "./describe";
 import styles from "./list.module.css";
-import { pollMs, STATUS } from "./order-status";
-import { PayAgain } from "./pay-again";
-import { useSession } from "./session";
+import { PagedList } from "./paged-list";
+import { Payment } from "./payment";
+import { useOrder } from "./use-order";
 
 export function OrderList(): ReactNode {
-  const { client } = useSession();
-  const { data, isError, hasNextPage, fetchNextPage } = useInfiniteQuery({
-    queryKey: ["orders"],
-    queryFn: ({ pageParam }) => client.order.list.query({ cursor: pageParam }),
-    initialPageParam: null as string | null,
-    getNextPageParam: (page) => page.nextCursor,
-    refetchInterval: ({ state }) => pollMs(state.data?.pages[0]?.orders ?? [], state.dataUpdateCount),
-  });
-  const orders = data?.pages.flatMap((page) => page.orders);
+  const trpc = useTRPC();
+  const { state } = useCheckout().placeOrder;
+  const query = useInfiniteQuery(
+    trpc.order.list.infiniteQueryOptions({}, { getNextPageParam: (page) => page.nextCursor }),
+  );
+  const orders = query.data?.pages.flatMap((page) => page.orders) ?? [];
+  const inDoubt = isUnsettled(state) || state.status === "succeeded";
 
   return (
-    <section id="orders" className={styles.section} aria-labelledby="orders-title">
-      <h2 id="orders-title">Your orders</h2>
-      {isError && <p className="muted">We cannot read your orders just now.</p>}
-      {orders?.length === 0 && <p className="muted">None yet.</p>}
-      <ul className={styles.cards}>
-        {orders?.map((order) => (
-          <OrderCard key={order.id} {...order} />
+    <section className={styles.section} aria-labelledby="orders">
+      <h2 id="orders">Your orders</h2>
+      <PagedList
+        of="orders"
+        query={query}
+        empty={inDoubt ? "Your order may not be listed yet." : "None yet."}
+      >
+        {orders.map((order) => (
+          <OrderCard key={order.id} listed={order} />
         ))}
-      </ul>
-      {hasNextPage && (
-        <button type="button" className="button" onClick={() => void fetchNextPage()}>
-          Show older orders
-        </button>
-      )}
+      </PagedList>
     </section>
   );
 }
 
-function OrderCard({
-  id,
-  number,
-  status,
-  paymentError,
-  totalCents,
-  items,
-  customer,
-  createdAt,
-}: Order): ReactNode {
-  const { state } = useCheckout();
-  const inConfirmation = state.status === "succeeded" && state.data.id === id;
+function OrderCard({ listed }: { listed: Order }): ReactNode {
+  const live = useOrder(listed);
+  const { id, number, totalCents, items, customer, createdAt, receiptStatus } = live.order;
+  const description = describe(live.payAgain.state, live.order);
+  const inConfirmation = useCheckout().placeOrder.data?.id === id;
   return (
     <li className="card">
       <div className={styles.title}>
-        <h3>
-          #{number} · {formatCents(totalCents)}
-        </h3>
-        <span className="badge" data-tone={STATUS[status].tone}>
-          {STATUS[status].label}
+        <h3>{`#${number} · ${formatCents(totalCents)}`}</h3>
+        <span className="badge" data-tone={description?.tone}>
+          {description?.label}
         </span>
       </div>
       <p>{items.map(({ quantity, name }) => `${quantity} × ${name}`).join(", ")}</p>
-      <p className="muted">
-        {customer.name} · {createdAt.toLocaleString()}
-      </p>
-      {status === "payment_failed" && !inConfirmation && (
-        <>
-          <p>{paymentError}</p>
-          <PayAgain orderId={id} />
-        </>
-      )}
+      <p className="muted">{`${customer.name} · ${createdAt.toLocaleString()}`}</p>
+      {!inConfirmation && receiptStatus !== "sent" && <Payment {...live} />}
     </li>
   );
 }

@@ -4,17 +4,17 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import styles from "./site-header.module.css";
 
-interface Destination {
-  href: string;
-  label: string;
-}
-
-const SHOP_LINKS: Destination[] = [
+const SHOP_LINKS = [
   { href: "/", label: "Shop" },
   { href: "/inbox", label: "Inbox" },
 ];
 
-export function SiteHeader({ more }: { more: Destination[] }): ReactNode {
+const LAB_LINKS = [
+  { href: "/lab", label: "Lab" },
+  { href: "/workshop", label: "Workshop" },
+];
+
+export function SiteHeader({ hasLab }: { hasLab: boolean }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <header className={styles.header}>
@@ -23,7 +23,7 @@ export function SiteHeader({ more }: { more: Destination[] }): ReactNode {
         Order Once
       </Link>
       <nav aria-label="Site">
-        {[...SHOP_LINKS, ...more].map(({ href, label }) => (
+        {[...SHOP_LINKS, ...(hasLab ? LAB_LINKS : [])].map(({ href, label }) => (
           <Link key={href} href={href} prefetch={false} aria-current={href === section ? "page" : undefined}>
             {label}
           </Link>

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import styles from "./panel.module.css";
-import { isDuplicate, type Attempt } from "./wiretap";
+import { isDuplicate, type Attempt } from "./attempts";
 
 const TONES: Record<Attempt["outcome"], string> = {
   sent: "none",
   executed: "good",
   replayed: "info",
   rejected: "warn",
+  cancelled: "warn",
   refused: "warn",
   failed: "bad",
   lost: "bad",
@@ -32,7 +33,7 @@ export function AttemptList({ attempts }: { attempts: Attempt[] }): ReactNode {
           <tr key={id}>
             <td>{hidden + index + 1}</td>
             <td>
-              <code title={key}>{key.slice(0, 6)}…</code>
+              <code title={key}>{`${key.slice(0, 6)}…`}</code>
             </td>
             <td>{status ?? "–"}</td>
             <td>{ms === undefined ? "–" : `${ms} ms`}</td>
