@@ -1,0 +1,76 @@
+import { expect, test } from "./fixtures";
+import {
+  button,
+  centreOf,
+  checkout,
+  confirmation,
+  DECLINED,
+  openCheckout,
+  orderElsewhere,
+  orderList,
+  orders,
+  placeDeclined,
+} from "./shopper";
+
+// Another file sells out the same product, so this one has a server of its own.
+test.use({ settings: { LAB: "on" } });
+
+test("the same declined card is a new try each time, and a double click is one (checkout-woocommerce-plugin#361)", async ({
+  page,
+}) => {
+  await openCheckout(page);
+  await placeDeclined(page);
+  await page.getByLabel("Another card").selectOption("pm_card_visa_chargeDeclinedInsufficientFunds");
+  await button(page, "Pay with this card").click();
+  await expect(page.getByText("Try 2: Your card has insufficient funds.")).toBeVisible();
+
+  // The decline comes back between the two clicks of this double click.
+  const { x, y } = await centreOf(button(page, "Pay with this card"));
+  await page.mouse.click(x, y);
+  await expect(page.getByText("Try 3: Your card has insufficient funds.")).toBeVisible();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+
+  await page.getByLabel("Another card").selectOption("pm_card_visa");
+  await button(page, "Pay with this card").click();
+  await expect.poll(() => orders(page)).toMatchObject([{ status: "paid", cardsTried: 4 }]);
+});
+
+test("after a decline, 'Place order' looks spent, and says why it orders nothing", async ({ page }) => {
+  await openCheckout(page);
+  await placeDeclined(page);
+  await expect(button(page, "Place order")).not.toHaveClass(/primary/);
+  await button(page, "Place order").click();
+  await expect(checkout(page)).toContainText("Already placed");
+  expect(await orders(page)).toHaveLength(1);
+});
+
+test("an order on an older page is followed from its new card to 'Paid'", async ({ page }) => {
+  await page.goto("/");
+  const { number } = await orderElsewhere(page, { paymentMethod: DECLINED });
+  for (let count = 0; count < 20; count++) await orderElsewhere(page);
+  await page.reload();
+  await button(page, "Show older orders").click();
+
+  const card = orderList(page)
+    .getByRole("listitem")
+    .filter({ hasText: `#${number} ·` });
+  await button(card, "Pay with this card").click();
+  await expect(card.getByText("Paid", { exact: true })).toBeVisible();
+});
+
+test("when a product has sold out since the decline, the rest can be ordered", async ({ page }) => {
+  await openCheckout(page);
+  await button(page, "Add one Brass hourglass").click();
+  await placeDeclined(page);
+  await orderElsewhere(page, { items: [{ productId: "hourglass", quantity: 5 }] });
+
+  await button(page, "Pay with this card").click();
+  await expect(page.getByText("Brass hourglass has sold out. Nothing was charged.")).toBeVisible();
+  await button(page, "Put what is left in the basket").click();
+  await expect(page.getByText("Total for 2 items")).toBeVisible();
+  await button(page, "Place order").click();
+
+  await expect(confirmation(page)).toContainText("$30.00");
+  await expect(page.getByText("Paid. Your receipt")).toBeVisible();
+});

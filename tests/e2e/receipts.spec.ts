@@ -1,0 +1,75 @@
+import { startMailServer } from "../support/mail-server";
+import { test as base, expect } from "./fixtures";
+import { button, counts, openCheckout, orderElsewhere, orders } from "./shopper";
+
+let mayAccept = Promise.resolve();
+
+const test = base.extend({
+  settings: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const mail = await startMailServer({
+        onRecipient(address) {
+          if (address.startsWith("nobody"))
+            throw Object.assign(new Error("No such user"), { responseCode: 550 });
+        },
+        onMessage: () => mayAccept,
+      });
+      await use({ SMTP_URL: mail.url });
+      mail.stop();
+    },
+    { scope: "worker" },
+  ],
+});
+
+for (const [email, words, receipts] of [
+  ["nobody@example.com", "the mail server refused the address", /0 receipts/],
+  ["somebody@example.com", "Your receipt is in your inbox", /1 receipt/],
+]) {
+  test(`the page says "${words}", and then asks nothing more`, async ({ page }) => {
+    await page.clock.install();
+    await openCheckout(page);
+    await page.getByLabel("Email").fill(email);
+    await button(page, "Place order").click();
+    await expect(page.getByText(words)).toBeVisible();
+    await expect(counts(page)).toHaveText(receipts);
+
+    const asked = [];
+    page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+    await page.clock.runFor(10 * 60_000);
+    await page.evaluate("fetch('/api/health')");
+    expect(asked).toEqual(["/api/health"]);
+  });
+}
+
+test("a receipt arrives in an inbox that is already open", async ({ page }) => {
+  let accept;
+  mayAccept = new Promise((resolve) => (accept = resolve));
+  await page.goto("/inbox");
+  await orderElsewhere(page);
+  await page.reload();
+  await expect(page.getByText("Your receipt is on its way")).toBeVisible();
+  await expect(page.getByText("None yet")).toBeVisible();
+
+  accept();
+  await expect(page.getByText("Hello Elsewhere,")).toBeVisible();
+  await expect(page.getByText("on its way")).toHaveCount(0);
+});
+
+test("the inbox pages back to its first receipt", async ({ page }) => {
+  await page.goto("/inbox");
+  await Promise.all(
+    Array.from({ length: 5 }, async () => {
+      for (let count = 0; count < 11; count++) await orderElsewhere(page);
+    }),
+  );
+  await expect.poll(() => orders(page, 100)).toMatchObject(Array(55).fill({ receiptStatus: "sent" }));
+  await page.reload();
+
+  for (const shown of [20, 40]) {
+    await expect(page.getByRole("listitem")).toHaveCount(shown);
+    await button(page, "Show older receipts").click();
+  }
+  await expect(page.getByRole("listitem")).toHaveCount(55);
+  await expect(button(page, "Show older receipts")).toHaveCount(0);
+});
