@@ -42,7 +42,8 @@ export async function play(
 ): Promise<{ attempts: Attempt[]; keyRows: KeyRow[] }> {
   const attempts: Attempt[] = [];
   const unplanned: Error[] = [];
-  const [runKey, tab]: [string, Tab] = [randomUUID(), new Map()];
+  const runKey: string = randomUUID();
+  const tab: Tab = new Map();
   const shared: Shared = {
     answers: new Map(),
     limit: pLimit(TRANSACTIONS_AT_ONCE),
