@@ -38,7 +38,7 @@ export function generateClient(schema = readFileSync(join(import.meta.dirname, "
 }
 
 export const { PrismaClient, Prisma } = generateClient();
-const { PrismaPg } = require("@prisma/adapter-pg");
+const { PrismaPg } = nativeEngine ? {} : require("@prisma/adapter-pg");
 
 export const keyTable = (name) => `
   CREATE TABLE ${name} (

@@ -37,6 +37,7 @@ export interface Client {
   _originalClient: Client;
   _appliedParent: Client;
   _activeProvider: string;
+  _clientVersion: string;
   _extensions: { isEmpty(): boolean };
   _engineConfig: { adapter?: { config?: { max?: number }; externalPool?: { options: { max?: number } } } };
   _runtimeDataModel: { models: Record<string, { fields: { name: string; kind: string }[] }> };
@@ -158,6 +159,10 @@ export function preferred(ours: Client, theirs: Partial<Client> | undefined): Cl
   }
   return theirs as Client;
 }
+
+/** On a driver adapter, Prisma 6 never gives back a connection whose COMMIT has failed. */
+export const leaksAtCommit = (base: Client): boolean =>
+  base._clientVersion.startsWith("6.") && base._engineConfig.adapter !== undefined;
 
 export const poolSizeOf = ({ _engineConfig: { adapter } }: Client): number | undefined =>
   adapter?.externalPool?.options.max ?? adapter?.config?.max;

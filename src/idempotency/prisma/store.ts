@@ -2,7 +2,7 @@ import type { Claim } from "../core/store";
 import type { Driver, Row } from "../core/transaction";
 import type { Sender } from "../sql/statements";
 import { CONNECT_MS, sqlStore, type SqlStore, type StoreOptions } from "../sql/store";
-import { baseOf, clientFor, decimalOf, handleOf, poolSizeOf, preferred } from "./join";
+import { baseOf, clientFor, decimalOf, handleOf, leaksAtCommit, poolSizeOf, preferred } from "./join";
 import type { Client, Handle, Query } from "./join";
 
 interface RawClient {
@@ -46,7 +46,14 @@ export function prismaStore<Tx extends RawClient>(
     connections: poolSizeOf(base),
     begin<T>({ isolationLevel }: Claim, body: (handle: Handle) => Promise<T>) {
       const limits = { maxWait: options.connectMs ?? CONNECT_MS, timeout: NO_TIMEOUT_MS, isolationLevel };
-      return base.$transaction((tx) => body(handleOf(tx) as Handle), limits) as Promise<T>;
+      return base.$transaction(async (tx) => {
+        const handle = handleOf(tx) as Handle;
+        const result = await body(handle);
+        // Serializable commits fail as a matter of course. If this one does, Prisma rolls back and cleans up.
+        if (isolationLevel === "Serializable" && leaksAtCommit(base))
+          await senderOn(handle).count("COMMIT", []);
+        return result;
+      }, limits) as Promise<T>;
     },
     send: (handle, sql, values = []) => senderOn(handle).rows(sql, values),
   };

@@ -104,6 +104,19 @@ describe("isolation", () => {
     expect((await me.notes()).sort()).toEqual(["a", "b"]);
   });
 
+  test("a commit that fails gives its connection back, and the attempt runs again", async () => {
+    await db.$executeRaw`
+      CREATE FUNCTION conflict() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE serialization_failure; END'`;
+    await db.$executeRaw`
+      CREATE CONSTRAINT TRIGGER conflict AFTER INSERT ON "Note" INITIALLY DEFERRED
+      FOR EACH ROW WHEN (NEW.text = 'conflict') EXECUTE FUNCTION conflict()`;
+    const single = connect(url, { max: 1 });
+    const texts = ["conflict", "a"];
+    const options = { store: prismaStore(single), isolationLevel: "Serializable" };
+    await withKey("key", (tx) => write(texts.shift(), tx), options);
+    expect(await me.notes()).toEqual(["a"]);
+  });
+
   test("a conflict that keeps coming back ends in 503", async () => {
     const conflict = vi.fn(() => db.$executeRaw`DO 'BEGIN RAISE serialization_failure; END'`);
     const error = await keyed(conflict)().catch((error) => error);
