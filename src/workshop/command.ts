@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
-import type { PrismaClient } from "../server/generated/client";
 import { ROOT } from "../server/root";
 import { StartError } from "../server/start-error";
 import { check, list, showSolution, startAgain, verify, watch } from "./runner/commands";
 import { handOut } from "./runner/mine";
+import { stopSandbox } from "./runner/sandbox";
 import { locate, readSteps, type Step } from "./texts";
 
 const HELP = `Usage: npm run workshop -- [command]
@@ -14,7 +14,8 @@ const HELP = `Usage: npm run workshop -- [command]
   watch N      Check it again each time you save. Also: check N --watch
   solution N   Show the difference between your file and the solution
   reset N      Start step N again. Your work is kept, under another name
-  verify       Prove that the exercises, the solutions and the text agree`;
+  verify       Prove that the exercises, the checks and the text agree.
+               With --quick it leaves out the sample answers`;
 
 /** Takes seconds, so it runs only if the client is missing or older than the schema. */
 function generateClient(): void {
@@ -26,16 +27,6 @@ function generateClient(): void {
     env: { ...process.env, CHECKPOINT_DISABLE: "1" },
     stdio: "pipe",
   });
-}
-
-/** Always embedded and in memory, whatever DATABASE_URL says: the checks empty its tables. */
-async function openDb(): Promise<PrismaClient> {
-  console.log("Starting the database…\n");
-  const [{ openDatabase }, { createDb }] = await Promise.all([
-    import("../server/database/open"),
-    import("../server/database/client"),
-  ]);
-  return createDb((await openDatabase({})).pool);
 }
 
 function findStep(command: string, words: string[]): Step {
@@ -53,7 +44,7 @@ async function main(words: string[]): Promise<boolean | void> {
   if (words.some((word) => ["help", "--help", "-h"].includes(word))) return console.log(HELP);
   const [command = "list", ...rest] = words.filter((word) => word !== "--watch");
   generateClient();
-  if (command === "verify") return verify(await openDb());
+  if (command === "verify") return verify(rest.includes("--quick"));
 
   readSteps().forEach(handOut);
   if (command === "list") return list();
@@ -64,15 +55,14 @@ async function main(words: string[]): Promise<boolean | void> {
   }
 
   const step = findStep(command, rest);
-  const db = await openDb();
-  return command === "watch" || words.includes("--watch") ? watch(db, step) : check(db, step);
+  return command === "watch" || words.includes("--watch") ? watch(step) : check(step);
 }
 
-// The database is in memory and a crashed attempt never ends, so there is nothing to wait for.
-main(process.argv.slice(2).map((word) => word.toLowerCase())).then(
-  (passed) => process.exit(passed === false ? 1 : 0),
-  (error: unknown) => {
-    console.error(error instanceof StartError ? error.message : error);
-    process.exit(1);
-  },
-);
+try {
+  const passed = await main(process.argv.slice(2).map((word) => word.toLowerCase()));
+  process.exitCode = passed === false ? 1 : 0;
+} catch (error) {
+  console.error(error instanceof StartError ? error.message : error);
+  process.exitCode = 1;
+}
+await stopSandbox();

@@ -8,12 +8,11 @@ export const sourceHref = (path: string): string => `/workshop/source/${path}`;
 /** Colours the ticks and crosses of a check's report, as the terminal does. */
 const markResults = (html: string): string => html.replace(/^([✓✗]).*/gm, '<span data-mark="$1">$&</span>');
 
-/** Focusable, since a keyboard must be able to scroll it. */
 export function renderCode(code: string, language: string, source: string | undefined): string {
   const caption = source ? `<figcaption>${escapeHtml(source)}</figcaption>` : "";
   const html = highlight(code, language);
   const body = language === "text" ? `<samp>${markResults(html)}</samp>` : `<code>${html}</code>`;
-  return `<figure>${caption}<pre tabindex="0">${body}</pre></figure>`;
+  return `<figure>${caption}<pre>${body}</pre></figure>`;
 }
 
 /** The Markdown ships with the package, so the HTML in it is trusted. */

@@ -21,6 +21,12 @@ export interface Step extends Text {
 /** How the Markdown links to the app, so that its links work in an editor too. */
 export const LOCAL_APP = "http://localhost:3000";
 
+/** The learner works on copies that Git ignores, so no edit of theirs reaches the app, its tests or `verify`. */
+export const myFile = ({ name }: { name: string }): string => `workshop/mine/${name}.ts`;
+
+/** The checkout on the real library, which the page after the last step runs. */
+export const LIBRARY_FILE = "workshop/library/checkout.ts";
+
 export const locate = (path: string): string => join(ROOT, path);
 
 export const read = (path: string): string => readFileSync(locate(path), "utf8");
@@ -44,6 +50,7 @@ export function readTexts(): Text[] {
   return [
     readText("workshop/README.md", "/workshop"),
     ...readSteps(),
+    readText("workshop/library/README.md", "/workshop/library"),
     readText("workshop/checklist.md", "/workshop/checklist"),
     readText("workshop/presenter.md", "/workshop/presenter"),
   ];

@@ -10,6 +10,7 @@ const TITLES = [
   "5. The client",
   "6. Expiry",
   "7. The charge",
+  "The real library",
   "A checklist for your own API",
   "For the presenter",
 ];
@@ -86,6 +87,24 @@ test("only what the text links to is served", async ({ request }) => {
   for (const path of ["8-more", "source/src/server/env.ts", "source/workshop/mine/1-key.ts"]) {
     expect((await request.get(`/workshop/${path}`)).status(), path).toBe(404);
   }
+});
+
+test("a production server runs nobody's code, and says how to get the live checkout", async ({ page }) => {
+  await page.goto("/workshop/2-race");
+  const live = page.getByRole("region", { name: "Your code, live" });
+  await expect(live).toContainText("npm run dev");
+  await expect(live.getByRole("button")).toHaveCount(0);
+  const input = JSON.stringify({ json: { name: "2-race" } });
+  expect((await page.request.get("/api/workshop/trpc/check", { params: { input } })).status()).toBe(404);
+});
+
+test("code is large on a projector, and never scrolls sideways on a phone", async ({ page }) => {
+  await page.goto("/workshop/3-crash");
+  await page.getByText("Show the answer").click();
+  await expect(page.locator("pre code").first()).toHaveCSS("font-size", "16px");
+  await page.setViewportSize({ width: 360, height: 740 });
+  const scrolls = (blocks) => blocks.filter((block) => block.scrollWidth > block.clientWidth).length;
+  expect(await page.locator("figure:has(pre), pre").evaluateAll(scrolls)).toBe(0);
 });
 
 test("with LAB=off there is no workshop", async ({ request }) => {

@@ -1,107 +1,97 @@
+// The right and wrong answers to each step are in workshop/answers, and `npm run workshop -- verify` runs them.
 import { randomUUID } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { createDb } from "../../src/server/database/client";
-import { openDatabase } from "../../src/server/database/open";
-import { checkStep } from "../../src/workshop/runner/check";
-import { solutionFile } from "../../src/workshop/runner/mine";
-import { locate, read, readSteps } from "../../src/workshop/texts";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { originalFile, solutionFile } from "../../src/workshop/runner/mine";
+import { checkFile, playFile, stopSandbox } from "../../src/workshop/runner/sandbox";
+import { verifyAnswer } from "../../src/workshop/runner/verify";
+import { LIBRARY_FILE, locate, myFile, read, readSteps } from "../../src/workshop/texts";
+import { right, wrong } from "../../workshop/answers/answer";
+import { BUTTONS, scenariosOf } from "../../workshop/harness/scenario-list";
 
-let database, db;
-beforeAll(async () => {
-  database = await openDatabase({});
-  db = createDb(database.pool);
-});
-afterAll(() => database.stop());
+// The first test waits for the database. A busy machine must not fail that.
+vi.setConfig({ testTimeout: 200_000 });
+afterAll(stopSandbox);
 
-/** Checks a step's solution with one thing changed. */
-async function checkChanged(number, from, to) {
-  const step = readSteps()[number - 1];
-  const solution = read(solutionFile(step));
-  expect(solution).toMatch(from);
-  const file = `workshop/mine/test-${randomUUID()}.ts`;
-  writeFileSync(locate(file), solution.replace(from, to));
-  onTestFinished(() => rmSync(locate(file)));
-  return checkStep(db, step, file);
-}
+const steps = readSteps();
+const asMine = (step, text) => ({ file: myFile(step), text });
+const play = (step, text, scenario) => playFile(step.name, asMine(step, text), { scenario, mugs: 2 });
+const stepOneWith = (from, to) => read(solutionFile(steps[0])).replace(from, to);
 
-const LOOK_THEN_INSERT = `const count = (await ctx.db.idempotencyKey.findUnique({ where })) ? 0 : 1;
-  if (count) await ctx.db.idempotencyKey.createMany({ data: claim, skipDuplicates: true });`;
-const SAVE_AFTER_COMMIT = `if (!row.answer) throw new TRPCError({ code: "CONFLICT" });
-  $1return result;
-  }).then(async (result) => {
-    await ctx.db.idempotencyKey.update({ where, data: { answer: JSON.stringify(result.data) } });
-    return result;
-  });`;
+describe.each(steps)("step $number", (step) => {
+  test("passes a file that was written for release 0.1.0", async () => {
+    const text = read(`tests/support/workshop/released/${step.name}.txt`);
+    expect(await checkFile(step.name, asMine(step, text))).toMatchObject({ passed: true });
+  });
 
-test.each([
-  [1, "lets a missing key through", /if \(!key\).*/, "", "no key was answered 200"],
-  [1, "stores no order", "(result.data)", "(result.ok)", "not the same order"],
-  [1, "stores an object", "JSON.stringify(result.data)", "result.data", "replay() takes text"],
-  [1, "ignores the key's value", /(get|set)\(key/g, "$1(0", "1 order for two keys"],
-  [1, "renames its export", "const idempotent", "const mine", "does not export `idempotent`"],
-  [2, "looks before it inserts", /const \{ count \}.*/, LOOK_THEN_INSERT, "both attempts looked"],
-  [2, "replays an empty row", /if \(!row.answer\).*/, "", "answered 200 with no order"],
-  [2, "does not await the update", "ok) await", "ok)", "await that write"],
-  [3, "keeps tx from the resolver", "{ ctx: { db: tx } }", "", "ctx.db was used while"],
-  [3, "expects next() to throw", "throw result.error", "return result", "next() does not throw"],
-  [
-    3,
-    "saves after the commit",
-    /(return replay[^]+)await tx\S+update[^]+?\n {2}\}\);/,
-    SAVE_AFTER_COMMIT,
-    "inside the transaction too",
-  ],
-  [3, "does not return", "return ctx.db.$", "await ctx.db.$", "No result from middlewares"],
-  [4, "leaves out the path", "fingerprint(path,", 'fingerprint("",', "sent the answer of order.create"],
-  [4, "does not await the input", "await getRawInput", "getRawInput", "needs an `await`"],
-  [4, "compares plain JSON", /fingerprint\((path.*\(\))\)/, "JSON.stringify([$1])", "the order of fields"],
-  [4, "shares keys between guests", "ctx.guestId", '"everyone"', "sent another's order"],
-  [4, "undoes step 3", "throw result.error", "return result", "(from an earlier step)"],
-  [5, "clears the key on success", '=== "rejected"', '!== "unknown"', "one slow double click"],
-  [5, "clears the key when unknown", '=== "rejected"', '!== "placed"', "its key was forgotten"],
-  [5, "keeps a rejected submission", '=== "rejected"', '=== ""', "on a rejection"],
-  [
-    5,
-    "retries with a new key",
-    /(\n {8}status = await attempt)\(.*/,
-    "$1({ key: `${delayMs}`, input });",
-    "a new key",
-  ],
-  [5, "retries for ever", /for \(.*\)/, "for (const delayMs = 1; ; )", "Still retrying after 20"],
-  [5, "retries with no pause", /await sleep.*/, "", "5 attempts with 0 pauses"],
-  [5, "retries a 400", '!== "unknown"', '=== "placed"', "A 400 was sent 5 times"],
-  [
-    5,
-    "sends edited input",
-    "saved.set(submission)",
-    "saved.set(Object.assign(submission, { input }))",
-    "saved input",
-  ],
-  [5, "cannot buy again", "\n      saved.clear();", "", "taken for a retry"],
-  [6, "keeps keys for an hour", "24 * HOUR_MS", "HOUR_MS", "it had expired"],
-  [6, "purges nothing", /await db.*/, "", "still in the table"],
-  [6, "purges everything", /await db.*/, "await db.idempotencyKey.deleteMany();", "A live key was purged"],
-  [7, "sends a random key", "-${payment.id}", "-${Math.random()}", "the job ran again"],
-  [7, "sends one key always", "-${payment.id}", "", "1 charge for two orders"],
-  [7, "keys by the order", "-${payment.id}", "-${payment.orderId}", "not from the order"],
-  [7, "enqueues nothing", /await shop.enqueue.*/, "", "No card was charged"],
-])("step %i explains an answer that %s", async (number, _, from, to, explanation) => {
-  const { passed, text } = await checkChanged(number, from, to);
-  expect(text).toContain(explanation);
-  expect(passed).toBe(false);
+  test("has a first button that goes wrong on the exercise, and none that does on the solution", async () => {
+    const broken = await play(step, read(originalFile(step)), BUTTONS[step.name][0]);
+    expect([broken.asItShould, broken.problem]).toEqual([false, undefined]);
+    for (const scenario of new Set(scenariosOf(step.name))) {
+      const { asItShould, rows } = await play(step, read(solutionFile(step)), scenario);
+      expect(asItShould, scenario).toBe(scenario === "day-later" ? undefined : true);
+      expect(rows.orders, scenario).toHaveLength(/guest|later/.test(scenario) ? 2 : 1);
+    }
+  });
 });
 
+const FORGETS = ["answers.set", "new Map().set"];
+
 test.each([
-  [
-    3,
-    "keeps step 2's 409",
-    "return replay(",
-    'if (!row.answer) throw new TRPCError({ code: "CONFLICT" });\n$&',
-  ],
-  [5, "has no jitter", " * (0.5 + Math.random())", ""],
-  [6, "keeps keys for a week", "24 * HOUR_MS", "7 * 24 * HOUR_MS"],
-  [7, "sends the bare id", "`payment-${payment.id}`", "paymentId"],
-])("step %i accepts an answer that %s", async (number, _, from, to) => {
-  expect(await checkChanged(number, from, to)).toMatchObject({ passed: true });
+  [right("forgets", FORGETS), "A right answer, which forgets, fails"],
+  [wrong("is fine", { seen: "2 orders" }), "A wrong answer, which is fine, passes"],
+  [wrong("is told of another fault", { seen: "no key", hint: "Keep" }, FORGETS), "should be told"],
+  [wrong("gets a hint that it should not", { seen: "2 orders" }, FORGETS), "should be told"],
+])("verify objects to the label of an answer that $that", async (answer, objection) => {
+  expect(await verifyAnswer(steps[0], answer)).toEqual([expect.stringContaining(objection)]);
+});
+
+test("every button goes as it should on the real library", async () => {
+  for (const scenario of BUTTONS.library) {
+    const outcome = await playFile("library", { file: LIBRARY_FILE }, { scenario, mugs: 2 });
+    expect(outcome, scenario).toMatchObject({ asItShould: true });
+  }
+});
+
+test("a press shows each attempt with its statements, and the rows that are left", async () => {
+  expect(await play(steps[2], read(originalFile(steps[2])), "crash")).toMatchObject({
+    events: [
+      { statements: "INSERT IdempotencyKey, INSERT Order", result: "no answer" },
+      { title: "Server 1 crashes after the order." },
+      { statements: "INSERT IdempotencyKey (no row), SELECT IdempotencyKey", result: "409, no order" },
+    ],
+    rows: { orders: [{ number: 1, totalCents: 3600 }], keys: [{ key: "A", answered: false }] },
+  });
+});
+
+test("a file may import the learner's other files and the Prisma client", async () => {
+  const helper = `test-${randomUUID()}`;
+  writeFileSync(locate(`workshop/mine/${helper}.ts`), "export const answers = new Map();");
+  onTestFinished(() => rmSync(locate(`workshop/mine/${helper}.ts`)));
+  const imports = `import { answers } from "./${helper}";
+    import { Prisma } from "../../src/server/generated/client";
+    Prisma.sql\`\`;`;
+  // The checks use the same keys again and again, so this passes only if each load has a helper of its own.
+  const report = await checkFile("1-key", asMine(steps[0], stepOneWith(/const answers.*/, imports)));
+  expect(report).toMatchObject({ passed: true });
+});
+
+test("a file is not told where the shop's database is", async () => {
+  const text = 'throw new Error(Object.keys(process.env).join(" "));';
+  const { problem } = await play(steps[0], text, "click");
+  expect(process.env).toHaveProperty("DATABASE_URL");
+  expect(problem).toContain("PATH");
+  expect(problem).not.toMatch(/DATABASE_URL|STRIPE/);
+});
+
+test("a loop with no end is stopped and shown with its line, and the next run works", async () => {
+  const looping = stepOneWith("const result", "while (key) await null;\n$&");
+  expect((await checkFile("1-key", asMine(steps[0], looping))).text).toBe(
+    [
+      "✗ A new key places a new order",
+      "    Your code never finished. It is stuck in a loop at workshop/mine/1-key.ts:13",
+      "    13 | while (key) await null;",
+    ].join("\n"),
+  );
+  expect((await play(steps[0], "process.exit(3);", "click")).problem).toContain("exit code 3");
 });

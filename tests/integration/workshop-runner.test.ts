@@ -1,18 +1,22 @@
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { ROOT } from "../../src/server/root";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { launch } from "../support/process";
+import { cloneProject } from "../support/workshop/clone";
 
-// Most commands start a database of their own, and `verify` then runs every check. A busy machine must not fail that.
+// Three of these commands start a database. A busy machine must not fail that.
 const PATIENCE_MS = 300_000;
 vi.setConfig({ testTimeout: PATIENCE_MS });
 
-/** A copy of the project as it is straight after `npm install`: no Prisma client, and nobody's work. */
-const clone = mkdtempSync(join(tmpdir(), "order once "));
-const read = (path) => readFileSync(join(clone, path), "utf8");
-const write = (path, text) => writeFileSync(join(clone, path), text);
+/** The project as it is straight after `npm install`, in a folder whose name has spaces. */
+const {
+  path: clone,
+  read,
+  write,
+  remove,
+} = cloneProject(tmpdir(), { withPrismaClient: false, prefix: "order once " });
+afterAll(remove);
 
 const start = (...words) =>
   launch(
@@ -21,15 +25,6 @@ const start = (...words) =>
     { command: [process.execPath, "--import", "tsx", join(clone, "src/workshop/command.ts"), ...words] },
   );
 const run = (...words) => start(...words).ended;
-
-beforeAll(() => {
-  const filter = (path) => !/[\\/](generated$|mine[\\/](?!tsconfig))/.test(path.slice(ROOT.length));
-  for (const name of [".config", "package.json", "prisma", "src", "tsconfig.json", "workshop"]) {
-    cpSync(join(ROOT, name), join(clone, name), { recursive: true, filter });
-  }
-  symlinkSync(join(ROOT, "node_modules"), join(clone, "node_modules"), "junction");
-});
-afterAll(() => rmSync(clone, { recursive: true }));
 
 test("the first run generates the Prisma client, hands out the files and says what to do", async () => {
   const { stdout, code } = await run();
@@ -76,6 +71,27 @@ test("solution shows a diff, and changes nothing", async () => {
   expect(read("workshop/mine/4-reuse.ts")).toBe(read("workshop/4-reuse/exercise.ts"));
 });
 
+test("solution shows a presenter, who has solved the step, the change from the exercise", async () => {
+  write("workshop/mine/4-reuse.ts", read("workshop/4-reuse/solution.ts"));
+  const { stdout } = await run("solution", "4");
+  expect(stdout).toContain('-  const id = { scope: "everyone", key };');
+  expect(stdout).toContain("+  const id = { scope: ctx.guestId, key };");
+});
+
+test("Next goes on from the furthest step, with a pass as release 0.1.0 recorded it", async () => {
+  write("workshop/mine/.4-reuse.passed", read("workshop/mine/4-reuse.ts"));
+  expect((await run()).stdout).toMatch(/✓ 4\. The reused key +passed[^]+Next: 5\. The client/);
+});
+
+test("reset hands back the exercise as it was, even if exercise.ts was edited by mistake", async () => {
+  const exercise = read("workshop/3-crash/exercise.ts");
+  write("workshop/3-crash/exercise.ts", "a mistake");
+  write("workshop/mine/3-crash.ts", "some work");
+  expect((await run("reset", "3")).stdout).toContain("exercise.ts has been edited");
+  expect(read("workshop/mine/3-crash.ts")).toBe(exercise);
+  write("workshop/3-crash/exercise.ts", exercise);
+});
+
 test("reset keeps the learner's work, every time", async () => {
   for (const work of ["first try", "second try"]) {
     write("workshop/mine/2-race.ts", work);
@@ -107,7 +123,7 @@ test("verify finds each kind of rot, and ignores the learner's files", async () 
   change("workshop/checklist.md", "(1-key/", "(1-gone/");
   change("workshop/presenter.md", "```sh", "```ts");
 
-  const { stdout, code } = await run("verify");
+  const { stdout, code } = await run("verify", "--quick");
   expect(stdout.match(/^✗ [^:]+|(?<=^✗.*\n +)\S.*/gm)).toEqual([
     "✗ 1-key",
     "The exercise passes as it stands.",
@@ -115,6 +131,8 @@ test("verify finds each kind of rot, and ignores the learner's files", async () 
     "The exercise does not fail as the text says. It prints:",
     "✗ 5-client",
     "The solution fails:",
+    "✗ library",
+    "✗ A new key places a new order",
     "✗ workshop/3-crash/README.md",
     "This excerpt is not in src/idempotency/core/run-once.ts:",
     "✗ workshop/6-expiry/README.md",

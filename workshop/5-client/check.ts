@@ -1,89 +1,152 @@
-import { idempotent } from "../4-reuse/solution";
-import { insist, plural } from "../rig/failure";
-import { createTab, type Checkout, type Status, type Tab } from "../rig/page";
-import type { Checks, Rig } from "../rig/rig";
-import { TWO_MUGS } from "../rig/shop";
+import { isDeepStrictEqual } from "node:util";
+import { expectOrders } from "../harness/expect";
+import { insist, plural } from "../harness/failure";
+import type { Checks, Harness } from "../harness/harness";
+import { TWO_MUGS } from "../harness/router";
+import { openTab, type Tab } from "../harness/tab";
+import type { Status } from "../kit";
 
 /** The server is step 4's solution, so every extra order here is the client's doing. */
-async function visit(rig: Rig, answersToLose = 0): Promise<{ tab: Tab; checkout: Checkout }> {
-  const tab = createTab(rig, await rig.startShop({ idempotent }));
+async function visit(harness: Harness, answersToLose = 0): Promise<Tab> {
+  const tab = await openTab(harness, await harness.startShop({ solution: "4-reuse" }));
   tab.answersToLose = answersToLose;
-  return { tab, checkout: await tab.open() };
+  return tab;
 }
 
-function expectStatus(found: Status, wanted: Status, hint: string): void {
-  insist(found === wanted, `submit() returned "${found}", and not "${wanted}".`, hint);
+const keysSent = (...tabs: Tab[]): number =>
+  new Set(tabs.flatMap(({ attempts }) => attempts.map(({ key }) => key))).size;
+
+function expectStatus(found: Status, wanted: Status, hint?: string | false): void {
+  insist(found === wanted, `submit() returned ${JSON.stringify(found)}, and not "${wanted}".`, hint);
 }
+
+/** Less than this in all is no rest for a server. */
+const LEAST_PAUSE_MS = 100;
 
 export const checks: Checks = {
-  async "A double click places one order"(rig) {
-    const { checkout } = await visit(rig);
-    await Promise.all([checkout.submit(TWO_MUGS), checkout.submit(TWO_MUGS)]);
-    await rig.expectOrders(
+  async "A double click places one order"(harness) {
+    const tab = await visit(harness);
+    const statuses = await Promise.all([tab.submit(TWO_MUGS), tab.submit(TWO_MUGS)]);
+    insist(
+      tab.attempts.every(({ key }) => key),
+      "A request was sent with no key.",
+      "Send the submission's key as `context.idempotencyKey`.",
+    );
+    await expectOrders(
       1,
       "for one double click: each click made a key of its own.",
       "Save the submission before the first await, so that the second click finds it.",
     );
+    expectStatus(statuses[0], "placed");
   },
 
-  async "A slow second click places one order"(rig) {
-    const { checkout } = await visit(rig);
-    await checkout.submit(TWO_MUGS);
-    await checkout.submit(TWO_MUGS);
-    await rig.expectOrders(
+  async "A slow second click places one order"(harness) {
+    const tab = await visit(harness);
+    await tab.submit(TWO_MUGS);
+    await harness.passTime(10_000, "Ten seconds pass.");
+    const status = await tab.submit(TWO_MUGS);
+    await expectOrders(
       1,
-      "for one slow double click: the key was gone when the second click came.",
+      "for one slow double click: the second click had a new key.",
       "Keep the submission after success.",
     );
+    expectStatus(status, "placed");
   },
 
-  async "A lost answer is retried with the same key"(rig) {
-    const { checkout } = await visit(rig, 2);
-    const status = await checkout.submit(TWO_MUGS);
-    await rig.expectOrders(1, "for one click: each retry had a new key.", "Retry the same submission.");
-    expectStatus(status, "placed", 'Two answers were lost. Retry while the status is "unknown".');
+  async "A lost answer is retried with the same key"(harness) {
+    const tab = await visit(harness, 2);
+    const status = await tab.submit(TWO_MUGS);
+    await expectOrders(1, "for one click: a retry had a new key.", "Retry the same submission.");
+    expectStatus(
+      status,
+      "placed",
+      tab.attempts.length < 3 && 'Two answers were lost. Retry while the status is "unknown".',
+    );
   },
 
-  async "Retries pause, and come to an end"(rig) {
-    const { tab, checkout } = await visit(rig, Infinity);
-    expectStatus(await checkout.submit(TWO_MUGS), "unknown", "No answer came, so there may be an order.");
-    const pauses = tab.pausesMs.filter((ms) => ms > 0).length;
+  async "Retries pause, and come to an end"(harness) {
+    const tab = await visit(harness, Infinity);
+    expectStatus(await tab.submit(TWO_MUGS), "unknown", "No answer came, so there may be an order.");
+    await expectOrders(1, "for one click: a retry had a new key.", "Retry the same submission.");
+    const pauses = tab.pausesMs.filter((ms) => ms > 0);
     insist(
-      pauses >= tab.attempts - 1,
-      `${plural(tab.attempts, "attempt")} with ${plural(pauses, "pause")} between them.`,
+      // One retry at once is fair, since a connection can fail for no lasting reason.
+      pauses.length > 0 && tab.pausesMs.slice(1).every((ms) => ms > 0),
+      `${plural(tab.attempts.length, "attempt")} with ${plural(pauses.length, "pause")} between them.`,
       "Await sleep(delayMs) before each retry.",
     );
+    const totalMs = pauses.reduce((sum, ms) => sum + ms);
+    insist(
+      totalMs >= LEAST_PAUSE_MS,
+      `The pauses came to ${totalMs} ms in all.`,
+      "sleep() takes milliseconds.",
+    );
   },
 
-  async "After a reload and an edit, the first submission is settled first"(rig) {
-    const { tab, checkout } = await visit(rig, Infinity);
-    await checkout.submit(TWO_MUGS);
-    tab.answersToLose = 0;
-    const status = await (await tab.open()).submit({ ...TWO_MUGS, mugs: 5 });
-    await rig.expectOrders(
+  async "After a reload and an edit, the first submission is settled first"(harness) {
+    const tab = await visit(harness, Infinity);
+    await tab.submit(TWO_MUGS);
+    await tab.reload();
+    // So that a retry, too, has the edited form to be tempted by.
+    [tab.answersToLose, tab.requestsToLose] = [0, 1];
+    const status = await tab.submit({ ...TWO_MUGS, mugs: 5 });
+    await expectOrders(
       1,
       "after a reload: the first was placed, and its key was forgotten.",
-      'Keep the submission in `saved`, even when the status is "unknown".',
+      'Keep the submission in `saved`, even when the status is "unknown", and look there first.',
     );
-    expectStatus(status, "placed", "Send the saved input with the saved key. Other input is refused.");
+    insist(
+      tab.attempts.every(({ input }) => isDeepStrictEqual(input, TWO_MUGS)),
+      "The first key was sent with the edited input, which the server refuses.",
+      "Send the saved input with the saved key, in every attempt.",
+    );
+    expectStatus(status, "placed");
   },
 
-  async "After a rejection, the corrected input goes through"(rig) {
-    const { tab, checkout } = await visit(rig);
-    expectStatus(await checkout.submit({ ...TWO_MUGS, mugs: 0 }), "rejected", "A 400 is a final answer.");
-    insist(tab.attempts === 1, `A 400 was sent ${tab.attempts} times.`, 'Retry only on "unknown".');
-    expectStatus(await checkout.submit(TWO_MUGS), "placed", "Clear the saved submission on a rejection.");
+  async "A reload in the middle of an attempt keeps the key"(harness) {
+    const tab = await visit(harness);
+    await tab.submitAndLeave(TWO_MUGS);
+    await tab.reload();
+    await tab.submit(TWO_MUGS);
+    await expectOrders(
+      1,
+      "after a reload: the page was left before the answer came, and its key was forgotten.",
+      "Put the submission in `saved` before you send it.",
+    );
   },
 
-  async '"Place another order" places another order'(rig) {
-    const { checkout } = await visit(rig);
-    await checkout.submit(TWO_MUGS);
-    checkout.startAnother();
-    await checkout.submit(TWO_MUGS);
-    await rig.expectOrders(
+  async "After a rejection, the corrected input goes through"(harness) {
+    const tab = await visit(harness);
+    expectStatus(await tab.submit({ ...TWO_MUGS, mugs: 0 }), "rejected", "A 400 is a final answer.");
+    const sent = tab.attempts.length;
+    insist(sent === 1, `A 400 was sent ${sent} times.`, 'Retry only on "unknown".');
+    const status = await tab.submit(TWO_MUGS);
+    expectStatus(
+      status,
+      "placed",
+      tab.attempts.at(-1)?.input.mugs === 0 && "Clear the saved submission on a rejection.",
+    );
+  },
+
+  async '"Place another order" places another order'(harness) {
+    const tab = await visit(harness);
+    await tab.submit(TWO_MUGS);
+    await tab.startAnother();
+    await tab.submit(TWO_MUGS);
+    await expectOrders(
       2,
       "for two purchases: the second was taken for a retry.",
-      "Clear the saved submission in startAnother().",
+      keysSent(tab) === 1 && "After startAnother(), the next click needs a new submission with a random key.",
+    );
+  },
+
+  async "Purchases in two tabs are two orders"(harness) {
+    const tabs = [await visit(harness), await visit(harness)];
+    for (const tab of tabs) await tab.submit(TWO_MUGS);
+    await expectOrders(
+      2,
+      "for two purchases: both tabs sent the same key.",
+      keysSent(...tabs) === 1 && "A counter or the time repeats in another tab. Use crypto.randomUUID().",
     );
   },
 };

@@ -1,53 +1,97 @@
 import * as previous from "../4-reuse/check";
-import type { Db } from "../kit";
-import { insist } from "../rig/failure";
-import { expectReplay, type Checks, type Rig } from "../rig/rig";
+import { onKeys } from "../harness/attempt";
+import { db } from "../harness/database";
+import { expectOneWinner, expectOrders, expectReplay, placeOrder } from "../harness/expect";
+import { insist } from "../harness/failure";
+import { A, B, C, type Checks, type Harness } from "../harness/harness";
+import { TWO_MUGS } from "../harness/router";
+import { HOUR_MS, type Db } from "../kit";
 
 export const earlier: Checks = { ...previous.earlier, ...previous.checks };
 
-/** Time passes by moving the rows into the past. */
-async function pass({ db }: Rig, time: string): Promise<void> {
-  await db.$executeRaw`
-    UPDATE "IdempotencyKey"
-    SET "createdAt" = "createdAt" - ${time}::interval, "expiresAt" = "expiresAt" - ${time}::interval`;
-}
+const passNight = (harness: Harness): Promise<void> => harness.passTime(16 * HOUR_MS, "16 hours pass.");
+const passMonth = (harness: Harness): Promise<void> => harness.passTime(31 * 24 * HOUR_MS, "31 days pass.");
 
 export const checks: Checks = {
-  async "A retry the next morning gets the same order"(rig) {
-    const shop = await rig.startShop();
-    const first = await shop.send({ key: "a" });
-    await pass(rig, "16 hours");
-    const again = await shop.send({ key: "a" });
-    const hint = "The laptop was closed from 17:00 to 09:00. Keep keys for longer than that.";
-    await rig.expectOrders(1, "for one key: it had expired when the retry came.", hint);
-    expectReplay(first, again, hint);
+  async "A retry the next morning gets the same order"(harness) {
+    const shop = await harness.startShop();
+    const first = await placeOrder(shop, { key: A });
+    await passNight(harness);
+    const again = await shop.send({ key: A });
+    await expectOrders(
+      1,
+      "for one key: it had expired when the retry came.",
+      "The laptop was closed from 17:00 to 09:00. Keep keys for longer than that.",
+    );
+    expectReplay(first, again);
   },
 
-  async "After a month the key counts as new, purged or not"(rig) {
-    const shop = await rig.startShop();
-    await shop.send({ key: "a" });
-    await pass(rig, "31 days");
-    const second = await shop.send({ key: "a" });
-    await rig.expectOrders(
-      2,
-      "and no new one: an answer from 31 days ago was replayed.",
+  async "After a month the key counts as new, purged or not"(harness) {
+    const shop = await harness.startShop();
+    const first = await placeOrder(shop, { key: A });
+    await passMonth(harness);
+    const second = await shop.send({ key: A });
+    insist(
+      second.orderId !== first.orderId,
+      "1 order and no new one: an answer from 31 days ago was replayed.",
       "Give the row an expiry, and delete an expired row before you claim its key.",
     );
-    expectReplay(second, await shop.send({ key: "a" }), "The new claim needs a new expiry.");
+    await expectOrders(2, `and no new one: the expired key was answered ${second.status}.`);
+
+    await passNight(harness);
+    const again = await shop.send({ key: A });
+    await expectOrders(
+      2,
+      "for two purchases: the key's second use had expired by the next morning.",
+      "Each claim needs an expiry of its own, counted from the time of its request.",
+    );
+    expectReplay(second, again);
   },
 
-  async "The purge deletes expired keys, and only those"(rig) {
-    const shop = await rig.startShop();
-    await shop.send({ key: "old" });
-    await pass(rig, "31 days");
-    await shop.send({ key: "fresh" });
-    await (
-      await rig.load<(db: Db) => Promise<void>>("purge")
-    )(rig.db);
+  async "An expired key may be used for other input, on another server"(harness) {
+    const shop = await harness.startShop();
+    await placeOrder(shop, { key: A });
+    shop.stop();
+    await passMonth(harness);
+    const restarted = await harness.startShop();
+    const order = { key: A, input: { ...TWO_MUGS, mugs: 5 } };
+    const second = await restarted.send(order);
+    await expectOrders(
+      2,
+      `and no new one: the expired key was answered ${second.status}.`,
+      second.status === 422 &&
+        onKeys(second, "DELETE", "UPDATE").every(({ rows }) => rows === 0) &&
+        "Delete an expired row before you compare fingerprints.",
+    );
+    expectReplay(second, await restarted.send(order));
+  },
 
-    const left = (await rig.db.idempotencyKey.findMany()).map(({ key }) => key);
-    const hint = "In purge(), delete the rows whose expiresAt has passed.";
-    insist(!left.includes("old"), "An expired key is still in the table.", hint);
-    insist(left.includes("fresh"), "A live key was purged, so its retry would order again.", hint);
+  async "Two attempts at once with an expired key place one order"(harness) {
+    const shop = await harness.startShop();
+    await placeOrder(shop, { key: A });
+    await passMonth(harness);
+    await expectOneWinner(harness, [shop, await harness.startShop()], A);
+  },
+
+  async "The purge deletes expired keys, and only those"(harness) {
+    const purge = (await harness.load()).get<(db: Db) => Promise<void>>("purge");
+    const shop = await harness.startShop();
+    await placeOrder(shop, { key: A, guest: "first" });
+    await placeOrder(shop, { key: B, guest: "second" });
+    await passMonth(harness);
+    // From here on no attempt has an expired key, so only the purge has reason to delete one.
+    const live = await placeOrder(shop, { key: C, guest: "third" });
+    await passNight(harness);
+    harness.events.push("The purge runs.");
+    await purge(db);
+
+    const left = await db.idempotencyKey.count();
+    const again = await shop.send({ key: C, guest: "third" });
+    const hint =
+      "In purge(), await the deletion of every row whose expiresAt has passed by then, and no other.";
+    insist(!again.ranResolver, "A live key was purged, so its retry ordered again.", hint);
+    insist(left === 1, "An expired key is still in the table.", hint);
+    expectReplay(live, again);
+    await expectOrders(3, "after the purge, where there were 3.");
   },
 };

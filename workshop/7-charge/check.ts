@@ -1,93 +1,109 @@
-import { idempotent } from "../6-expiry/solution";
-import { insist, plural } from "../rig/failure";
-import type { Moment } from "../rig/life";
-import { createProvider, DECLINED_CARD, NO_ANSWER, type Payments } from "../rig/provider";
-import type { Checks, Rig } from "../rig/rig";
-import type * as Solution from "./solution";
+import { advance } from "../harness/clock";
+import { db } from "../harness/database";
+import { insist, plural } from "../harness/failure";
+import { A, B, type Checks, type Harness } from "../harness/harness";
+import { openPayingShop, untilLateEvening, type JobFault, type PayingShop } from "../harness/payments";
 
-/** A shop that takes payments through the file under test, with a table for its queue. */
-async function withPayments(rig: Rig) {
-  const { db } = rig;
-  const startPayment = await rig.load<typeof Solution.startPayment>("startPayment");
-  const chargeJob = await rig.load<typeof Solution.chargeJob>("chargeJob");
-  await db.$executeRaw`DROP TABLE IF EXISTS jobs`;
-  await db.$executeRaw`CREATE TABLE jobs (id text)`;
+const STABLE_KEY = "Send the provider a key that every run of the job works out the same way.";
+const OWN_KEY = "Each payment needs a key of its own. Derive it from the payment's id, not from the order.";
 
-  const provider = createProvider();
-  const payments: Payments = {
-    db,
-    charge: provider.charge,
-    enqueue: async (tx, id) => void (await tx.$executeRaw`INSERT INTO jobs VALUES (${id})`),
-  };
-  const runJob = (id: string): Promise<void> =>
-    chargeJob(payments, id).catch((error: unknown) => {
-      if (error !== NO_ANSWER) throw error;
-      return runJob(id);
-    });
+/** Counts what the provider has charged, and holds the shop's payments against that. */
+async function expectCharges(
+  shop: PayingShop,
+  count: number,
+  why: string,
+  hint?: string | false,
+): Promise<void> {
+  const { calls } = shop.provider;
+  const charges = calls.filter(({ charged }) => charged).length;
+  insist(
+    calls.every(
+      (call) =>
+        !call.key || calls.every(({ key, paymentId }) => key !== call.key || paymentId === call.paymentId),
+    ),
+    `${plural(charges, "charge")} ${why} Two payments were sent with one key, so the second was taken for a retry.`,
+    OWN_KEY,
+  );
+  insist(charges > 0, "No card was charged.", !shop.hasRunJob() && "Enqueue a job for the payment.");
+  insist(charges === count, `${plural(charges, "charge")} ${why}`, hint);
 
-  return {
-    provider,
-    runJob,
-    async order(key: string, crashAt?: Moment) {
-      const shop = await rig.startShop({
-        idempotent,
-        crashAt,
-        afterOrder: (tx, order) => startPayment({ ...payments, db: tx }, order),
-      });
-      await shop.send({ key });
-    },
-    /** Runs the queue to its end, and counts what the provider has charged. */
-    async expectCharges(count: number, why: string, hint: string) {
-      for (const { id } of await db.$queryRaw<{ id: string }[]>`DELETE FROM jobs RETURNING id`)
-        await runJob(id);
-      insist(provider.charges > 0, "No card was charged.", "Enqueue a job for the payment.");
-      insist(provider.charges === count, `${plural(provider.charges, "charge")} ${why}`, hint);
-      const pending = await db.payment.count({ where: { status: "pending" } });
-      insist(pending === 0, "A payment is still pending.", "Store what the provider said.");
-    },
-  };
+  for (const { id, status } of await db.payment.findMany()) {
+    const wanted = calls.some(({ paymentId, charged }) => paymentId === id && charged)
+      ? "succeeded"
+      : "declined";
+    insist(
+      status === wanted,
+      `The provider has a payment as "${wanted}", and the shop has it as "${status}".`,
+    );
+  }
 }
 
-const OWN_KEY = "Each payment needs a key of its own.";
+async function expectOneChargeAfter(harness: Harness, fault: JobFault): Promise<void> {
+  advance(untilLateEvening());
+  const shop = openPayingShop(harness);
+  await shop.order(A);
+  await shop.runJobs(fault);
+  const keys = shop.provider.calls.map(({ key }) => key);
+  const cause = keys.includes(undefined) ? "no key" : "another key";
+  await expectCharges(
+    shop,
+    1,
+    `for one order: the job ran again, and the provider got ${cause}.`,
+    STABLE_KEY,
+  );
+}
 
 export const checks: Checks = {
-  async "Two orders are two charges"(rig) {
-    const shop = await withPayments(rig);
-    await shop.order("a");
-    await shop.order("b");
-    await shop.expectCharges(2, "for two orders.", OWN_KEY);
+  async "Two orders are two charges"(harness) {
+    const shop = openPayingShop(harness);
+    await shop.order(A);
+    await shop.order(B);
+    await shop.runJobs();
+    await expectCharges(shop, 2, "for two orders.");
   },
 
-  async "A crash before the commit, then a retry, is one charge"(rig) {
-    const shop = await withPayments(rig);
-    await shop.order("a", "after the order");
-    await shop.order("a");
-    await shop.expectCharges(
+  async "A crash before the commit, then a retry, is one charge"(harness) {
+    const shop = openPayingShop(harness);
+    await shop.order(A, { crashAt: "after the order" });
+    const chargedEarly = shop.provider.calls.length > 0;
+    await shop.order(A);
+    await shop.runJobs();
+    await expectCharges(
+      shop,
       1,
-      "for one order: the first order rolled back, and its charge could not.",
-      "Do not call the provider inside the transaction. Enqueue a job.",
+      chargedEarly
+        ? "for one order: the first order rolled back, and its charge could not."
+        : "for one order.",
+      chargedEarly && "Do not call the provider inside the transaction. Enqueue a job.",
     );
   },
 
-  async "A lost answer from the provider is one charge"(rig) {
-    const shop = await withPayments(rig);
-    await shop.order("a");
-    shop.provider.answersToLose = 1;
-    await shop.expectCharges(
-      1,
-      "for one order: the job ran again, and the provider took it for a new payment.",
-      "Send the provider a key that every run of the job works out the same way.",
-    );
+  "A lost answer from the provider is one charge": (harness) => expectOneChargeAfter(harness, "answer lost"),
+
+  "A lost request to the provider is one charge": (harness) => expectOneChargeAfter(harness, "request lost"),
+
+  "A worker that dies after the charge leaves one charge": (harness) =>
+    expectOneChargeAfter(harness, "worker dies"),
+
+  async "Two workers that run one job at once make one charge"(harness) {
+    const shop = openPayingShop(harness);
+    await shop.order(A);
+    for (const paymentId of await shop.takeJobs()) await shop.runJobTwiceAtOnce(paymentId);
+    await expectCharges(shop, 1, "for one order: the two workers did not send the same key.", STABLE_KEY);
   },
 
-  async "After a declined card, a second card is charged"(rig) {
-    const shop = await withPayments(rig);
-    await shop.order("a");
-    const { orderId, amountCents } = await rig.db.payment.findFirstOrThrow();
-    const declined = await rig.db.payment.create({
-      data: { orderId, amountCents, paymentMethod: DECLINED_CARD },
-    });
-    await shop.runJob(declined.id);
-    await shop.expectCharges(1, "for one good card.", OWN_KEY);
+  async "After a declined card, a second try is charged"(harness) {
+    const shop = openPayingShop(harness);
+    shop.provider.cardsToDecline = 1;
+    await shop.order(A);
+    await shop.runJobs();
+    await shop.payAgain();
+    await shop.runJobs();
+    await expectCharges(shop, 1, "for one good card.");
+    insist(
+      shop.provider.calls.every(({ key }) => key),
+      "A charge was sent with no key.",
+      STABLE_KEY,
+    );
   },
 };

@@ -2,11 +2,18 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { PrismaClient } from "../../server/generated/client";
-import { locate, read, readSteps, readTexts, type Step } from "../texts";
-import { checkStep } from "./check";
-import { myFile, notePass, progress, reset, solutionFile } from "./mine";
-import { verifyStep, verifyText } from "./verify";
+import { locate, myFile, read, readSteps, readTexts, type Step } from "../texts";
+import {
+  checkMine,
+  exerciseFile,
+  isExerciseEdited,
+  nextStep,
+  originalFile,
+  progress,
+  reset,
+  solutionFile,
+  versionOf,
+} from "./mine";
 
 const RUN = "npm run workshop --";
 /** Reading the file notices a save by any editor on any file system, and this is quicker than a glance. */
@@ -22,11 +29,16 @@ function print(text: string): void {
 }
 
 function directions(step: Step | undefined): string {
-  if (!step) return "Next: the checklist for your own API, in workshop/checklist.md";
+  if (!step) return "Next: the same checkout with the real library, in workshop/library/README.md";
   return `Next: ${step.title}
   Read   ${step.path}
   Edit   ${myFile(step)}
   Check  ${RUN} check ${step.number}`;
+}
+
+function mentionEditedExercise(step: Step): void {
+  if (isExerciseEdited(step))
+    print(`${exerciseFile(step)} has been edited, but your file is ${myFile(step)}\n`);
 }
 
 export function list(): void {
@@ -37,16 +49,15 @@ export function list(): void {
     return `${state === "passed" ? "✓" : " "} ${step.title.padEnd(width)}  ${state}`;
   });
   print(`Build it yourself. The introduction is workshop/README.md\n\n${rows.join("\n")}\n`);
-  print(`${directions(steps.find((step) => progress(step) !== "passed"))}\n\nEvery command: ${RUN} help`);
+  print(`${directions(nextStep(steps))}\n\nEvery command: ${RUN} help`);
 }
 
-export async function check(db: PrismaClient, step: Step): Promise<boolean> {
+export async function check(step: Step): Promise<boolean> {
   print(`${step.title} (${myFile(step)})\n`);
-  const text = read(myFile(step));
-  const report = await checkStep(db, step, myFile(step));
+  mentionEditedExercise(step);
+  const report = await checkMine(step);
   print(`${report.text}\n`);
   if (report.passed) {
-    notePass(step, text);
     print(`Step ${step.number} holds. Read why in ${step.path}\n\n${directions(readSteps()[step.number])}`);
   } else {
     print(`Edit ${myFile(step)}. If you are stuck: ${RUN} solution ${step.number}`);
@@ -54,42 +65,56 @@ export async function check(db: PrismaClient, step: Step): Promise<boolean> {
   return report.passed;
 }
 
-export async function watch(db: PrismaClient, step: Step): Promise<never> {
+export async function watch(step: Step): Promise<never> {
   for (let checked: string | undefined; ; await sleep(WATCH_EVERY_MS)) {
     // Some editors save by deleting the file and writing a new one.
-    const text = existsSync(locate(myFile(step))) ? read(myFile(step)) : checked;
-    if (text === checked) continue;
-    checked = text;
+    const version = existsSync(locate(myFile(step))) ? versionOf(step) : checked;
+    if (version === checked) continue;
+    checked = version;
     console.clear();
-    await check(db, step);
+    await check(step);
     print("\nWatching for changes. Ctrl-C stops.");
   }
 }
 
 export function showSolution(step: Step): void {
   const [mine, solution] = [myFile(step), solutionFile(step)];
-  if (read(mine) === read(solution)) return print(`${mine} is the same as the solution.`);
+  const solved = progress(step) === "passed" || read(mine) === read(solution);
+  // A presenter has solved every step, and the room needs to see the change from where it starts.
+  if (solved) print(`${mine} is solved, so this is the change from the exercise.\n`);
+  const [name, before] = solved ? [exerciseFile(step), read(originalFile(step))] : [mine, read(mine)];
   const options = { stripTrailingCr: true, headerOptions: FILE_HEADERS_ONLY };
-  print(createTwoFilesPatch(mine, solution, read(mine), read(solution), undefined, undefined, options));
+  print(createTwoFilesPatch(name, solution, before, read(solution), undefined, undefined, options));
 }
 
 export function startAgain(step: Step): void {
   const kept = reset(step);
   print(`${myFile(step)} is as it was at the start.${kept ? ` Your work is kept in ${kept}` : ""}`);
+  mentionEditedExercise(step);
 }
 
-export async function verify(db: PrismaClient): Promise<boolean> {
+/** `quick` leaves out the right and wrong answers, which take most of the time. */
+export async function verify(quick: boolean): Promise<boolean> {
+  const { readAnswers, verifyAnswer, verifyLibrary, verifyStep, verifyText } = await import("./verify");
   let sound = true;
   const tell = (claim: string, faults: string[]): void => {
     sound &&= faults.length === 0;
     print([`${faults.length ? "✗" : "✓"} ${claim}`, ...faults].join("\n").replaceAll("\n", "\n    "));
   };
   for (const step of readSteps()) {
+    const faults = await verifyStep(step);
+    tell(`${step.name}: the exercise fails as its text says, and the solution passes`, faults);
+    // The answers are edits of the solution, so they would only repeat its fault.
+    if (quick || faults.length > 0) continue;
+
+    const answers = await readAnswers(step);
+    const wrong = answers.filter(({ fails }) => fails).length;
     tell(
-      `${step.name}: the exercise fails as its text says, and the solution passes`,
-      await verifyStep(db, step),
+      `${step.name}: ${answers.length - wrong} right answers pass, and ${wrong} wrong ones are told why they fail`,
+      (await Promise.all(answers.map((answer) => verifyAnswer(step, answer)))).flat(),
     );
   }
+  tell("library: the real one passes the same checks", await verifyLibrary());
   for (const text of readTexts()) tell(`${text.path}: its excerpts and links hold`, verifyText(text));
   return sound;
 }

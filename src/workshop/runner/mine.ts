@@ -1,26 +1,59 @@
-import { copyFileSync, existsSync, renameSync, writeFileSync } from "node:fs";
-import { locate, read, type Step } from "../texts";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import type { Report } from "../../../workshop/harness/protocol";
+import { locate, myFile, read, type Step } from "../texts";
+import { checkFile } from "./sandbox";
 
-/** The learner works on copies that Git ignores, so no edit of theirs reaches the app, its tests or `verify`. */
-export const myFile = ({ name }: Step): string => `workshop/mine/${name}.ts`;
 export const exerciseFile = ({ name }: Step): string => `workshop/${name}/exercise.ts`;
 export const solutionFile = ({ name }: Step): string => `workshop/${name}/solution.ts`;
 
 /** Holds the text that last passed, so that a later edit shows as unchecked. */
 const passedFile = ({ name }: Step): string => `workshop/mine/.${name}.passed`;
 
+/** People edit exercise.ts by mistake, so what they are handed is this copy of it. `verify` keeps the two alike. */
+export const originalFile = ({ name }: Step): string => `workshop/${name}/.original`;
+
+export const isExerciseEdited = (step: Step): boolean =>
+  read(exerciseFile(step)) !== read(originalFile(step));
+
 export function handOut(step: Step): void {
-  if (!existsSync(locate(myFile(step)))) copyFileSync(locate(exerciseFile(step)), locate(myFile(step)));
+  if (!existsSync(locate(myFile(step)))) copyFileSync(locate(originalFile(step)), locate(myFile(step)));
 }
 
-export function notePass(step: Step, text: string): void {
-  writeFileSync(locate(passedFile(step)), text);
+/** Changes when the learner saves the step's file, or any file of their own beside it, which it may import. */
+export function versionOf(step: Step): string {
+  const others = readdirSync(locate("workshop/mine")).filter((name) => !/^(\d-|\.)/.test(name));
+  const savedAt = others.map(
+    (name) => statSync(locate(`workshop/mine/${name}`), { throwIfNoEntry: false })?.mtimeMs,
+  );
+  return createHash("sha256")
+    .update(`${read(myFile(step))}${savedAt.join()}`)
+    .digest("hex");
 }
 
-export function progress(step: Step): "not started" | "started" | "passed" {
+/** Checks the learner's file, and notes the result for `progress`. */
+export async function checkMine(step: Step): Promise<Report> {
+  const text = read(myFile(step));
+  const report = await checkFile(step.name, { file: myFile(step), text });
+  if (report.passed) writeFileSync(locate(passedFile(step)), text);
+  else rmSync(locate(passedFile(step)), { force: true });
+  return report;
+}
+
+export type Progress = "not started" | "started" | "passed";
+
+export function progress(step: Step): Progress {
+  if (!existsSync(locate(myFile(step)))) return "not started";
   const mine = read(myFile(step));
-  if (mine === read(exerciseFile(step))) return "not started";
+  if (mine === read(originalFile(step))) return "not started";
   return existsSync(locate(passedFile(step))) && mine === read(passedFile(step)) ? "passed" : "started";
+}
+
+/** The furthest step that the learner has touched, or the one after it. Steps that they skipped stay skipped. */
+export function nextStep(steps: Step[]): Step | undefined {
+  const furthest = steps.findLast((step) => progress(step) !== "not started");
+  if (!furthest) return steps[0];
+  return progress(furthest) === "passed" ? steps[furthest.number] : furthest;
 }
 
 /** Moves the learner's work aside, never over an earlier copy, and returns where it went. */

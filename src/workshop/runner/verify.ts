@@ -1,21 +1,24 @@
 import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import type { Tokens } from "marked";
+import { textOf, type Answer } from "../../../workshop/answers/answer";
 import { SCENARIO_IDS } from "../../lab/scenarios";
 import { VARIANT_IDS } from "../../lab/variants/names";
-import type { PrismaClient } from "../../server/generated/client";
 import {
+  LIBRARY_FILE,
   linkedPaths,
   linksOf,
   LOCAL_APP,
   locate,
+  myFile,
   read,
   readFence,
   tokensOf,
   type Step,
   type Text,
 } from "../texts";
-import { checkStep } from "./check";
-import { exerciseFile, solutionFile } from "./mine";
+import { exerciseFile, isExerciseEdited, originalFile, solutionFile } from "./mine";
+import { checkFile } from "./sandbox";
 
 const LAB = `${LOCAL_APP}/lab/`;
 const LAB_PAGES = SCENARIO_IDS.flatMap((id) => [
@@ -27,16 +30,45 @@ const codeBlocks = (text: Text): Tokens.Code[] =>
   tokensOf(text).filter((token): token is Tokens.Code => token.type === "code");
 
 /** The failure that a step's text shows is its intended one, so the exercise must print exactly that. */
-export async function verifyStep(db: PrismaClient, step: Step): Promise<string[]> {
-  const exercise = await checkStep(db, step, exerciseFile(step));
-  const solution = await checkStep(db, step, solutionFile(step));
+export async function verifyStep(step: Step): Promise<string[]> {
+  const exercise = await checkFile(step.name, { file: exerciseFile(step) });
+  const solution = await checkFile(step.name, { file: solutionFile(step) });
   const faults: string[] = [];
   if (exercise.passed) faults.push("The exercise passes as it stands.");
   else if (!codeBlocks(step).some(({ text }) => text === exercise.text)) {
     faults.push(`The exercise does not fail as the text says. It prints:\n${exercise.text}`);
   }
   if (!solution.passed) faults.push(`The solution fails:\n${solution.text}`);
+  if (isExerciseEdited(step)) {
+    faults.push(`The exercise differs from ${originalFile(step)}. If you meant to change it, copy it there.`);
+  }
   return faults;
+}
+
+/** The last page says that the library passes every check that the learner's middleware does. */
+export async function verifyLibrary(): Promise<string[]> {
+  const { passed, text } = await checkFile("library", { file: LIBRARY_FILE });
+  return passed ? [] : [text];
+}
+
+export async function readAnswers({ name }: Step): Promise<Answer[]> {
+  const url = pathToFileURL(locate(`workshop/answers/${name}.ts`));
+  return ((await import(url.href)) as { answers: Answer[] }).answers;
+}
+
+/** A right answer must pass. A wrong one must fail for its own reason, and get no hint but the one that it names. */
+export async function verifyAnswer(step: Step, answer: Answer): Promise<string[]> {
+  const text = textOf(answer, read(solutionFile(step)));
+  const report = await checkFile(step.name, { file: myFile(step), text });
+  const { that, fails } = answer;
+  if (!fails) return report.passed ? [] : [`A right answer, which ${that}, fails:\n${report.text}`];
+  if (report.passed) return [`A wrong answer, which ${that}, passes.`];
+
+  const [seen = "", hint] = report.text.slice(report.text.indexOf("✗")).split("Hint: ");
+  if (seen.includes(fails.seen) && (fails.hint ? hint?.includes(fails.hint) : !hint)) return [];
+  return [
+    `A wrong answer, which ${that}, should be told ${JSON.stringify(fails)}, and is told:\n${report.text}`,
+  ];
 }
 
 /** Every link leads to a file or a page of the lab, and every piece of code is an excerpt that its source still holds. */

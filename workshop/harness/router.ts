@@ -1,32 +1,33 @@
-import { TRPCError } from "@trpc/server";
 import { z } from "zod";
-import type { Db } from "../../src/server/db";
 import type { Order } from "../../src/server/generated/client";
-import { t } from "../kit";
-import type { Life } from "./life";
+import { t, type Db } from "./trpc";
 
 const MUG_CENTS = 1800;
 
 const orderInput = z.object({ mugs: z.int().min(1), address: z.string() });
 export type OrderInput = z.infer<typeof orderInput>;
 
-export type Middleware = Parameters<typeof t.procedure.use<object>>[0];
+export const TWO_MUGS: OrderInput = { mugs: 2, address: "1 Mill Lane" };
 
-/** The rest of the resolver, once the order is written. */
-export type AfterOrder = (db: Db, order: Order) => Promise<void>;
+export type Middleware = ReturnType<typeof t.middleware<object>>;
+
+/** Where a check puts a crash, an error or a payment into the resolver. */
+export interface Hooks {
+  beforeOrder?: () => Promise<void>;
+  afterOrder?: (db: Db, order: Order) => Promise<void>;
+}
 
 /** The workshop's whole shop. Its resolver knows nothing of keys: run twice, it places two orders. */
-export function createRouter(idempotent: Middleware, { reach }: Life, afterOrder?: AfterOrder) {
+export function createRouter(idempotent: Middleware, hooks: Hooks) {
   const placeOrder = t.procedure
     .use(idempotent)
     .input(orderInput)
     .mutation(async ({ ctx: { db, guestId }, input: { mugs, address } }) => {
-      await reach("before the order");
+      await hooks.beforeOrder?.();
       const order = await db.order.create({
         data: { guestId, address, totalCents: mugs * MUG_CENTS, name: guestId, email: "guest@example.com" },
       });
-      await afterOrder?.(db, order);
-      await reach("after the order");
+      await hooks.afterOrder?.(db, order);
       return { id: order.id, mugs, address };
     });
 
@@ -34,9 +35,3 @@ export function createRouter(idempotent: Middleware, { reach }: Life, afterOrder
 }
 
 export type Router = ReturnType<typeof createRouter>;
-
-/** An error that a check throws from the resolver on purpose. */
-export const PLANTED_ERROR = new TRPCError({
-  code: "INTERNAL_SERVER_ERROR",
-  message: "A bug in the resolver",
-});

@@ -1,0 +1,80 @@
+/** Puts a run into words, for the terminal and for the page. */
+import { describeStatements, type Attempt } from "./attempt";
+import type { Compiled } from "./compile";
+import { db } from "./database";
+import { Failure, NeverFinished, plural } from "./failure";
+import type { Run } from "./harness";
+import type { Outcome } from "./protocol";
+
+/** Errors whose message has one cause here. */
+const HINTS: [RegExp, string][] = [
+  [/No result from middlewares/, "Return a result on every path, from inside a transaction too."],
+  [
+    /Unique constraint failed.*(scope|IdempotencyKey)/,
+    "This insert throws if the key is there already. createMany with skipDuplicates gives a count of 0 instead.",
+  ],
+  [
+    /current transaction is aborted/,
+    "After a failed statement PostgreSQL refuses the rest of the transaction, even if you catch the error.",
+  ],
+];
+
+/** The keys of a run as letters, in the order in which they were first sent. */
+export function keyNamer({ events }: Run): (key: string) => string {
+  const keys = [...new Set(events.flatMap((event) => (typeof event === "string" ? [] : (event.key ?? []))))];
+  return (key) => (keys.includes(key) ? String.fromCharCode(65 + keys.indexOf(key)) : key);
+}
+
+export async function describeEvents(run: Run): Promise<Outcome["events"]> {
+  const nameOf = keyNamer(run);
+  const orders = await db.order.findMany({ select: { id: true, number: true } });
+  const attempts = run.events.filter((event) => typeof event !== "string");
+  const differ = (field: "guest" | "server"): boolean =>
+    new Set(attempts.map((attempt) => attempt[field]).filter(Boolean)).size > 1;
+
+  function result({ status, orderId, ranResolver, lost }: Attempt): string {
+    if (lost === "request") return "the request was lost";
+    if (status === 0) return "no answer";
+    const number = orders.find(({ id }) => id === orderId)?.number;
+    const order = number ? `${ranResolver ? "placed" : "replayed"} order ${number}` : "no order";
+    return `${status}, ${order}${lost ? ", but the answer was lost" : ""}`;
+  }
+
+  return run.events.map((event) => {
+    if (typeof event === "string") return { title: event };
+    const facts = [
+      event.key === undefined ? "no key" : `key ${nameOf(event.key)}`,
+      plural(event.input?.mugs, "mug"),
+      differ("guest") && `${event.guest} guest`,
+      differ("server") && `server ${event.server}`,
+    ];
+    const title = `Attempt ${attempts.indexOf(event) + 1} (${facts.filter(Boolean).join(", ")})`;
+    return { title, statements: describeStatements(event), result: result(event) };
+  });
+}
+
+export function describeFault(file: Compiled, { error, lastWait }: NonNullable<Run["fault"]>): string {
+  if (error instanceof Failure) {
+    const at = error instanceof NeverFinished ? file.locate(lastWait) : undefined;
+    const where = at ? ` It last waited at ${at.place}\n${at.line}` : "";
+    return `${error.message}${where}${error.hint ? `\nHint: ${error.hint}` : ""}`;
+  }
+
+  // A query's error is made after the file's own code has left the stack, and it belongs to the last call.
+  const isQuery = error instanceof Error && error.name.startsWith("Prisma");
+  const at =
+    file.locate(error instanceof Error ? error.stack : undefined) ??
+    (isQuery ? file.locate(lastWait) : undefined);
+  const message = isQuery
+    ? `${error.name}: ${error.message.trim().split("\n").at(-1)}`
+    : String(error).replace(/data:text\/javascript\S+/g, "your file");
+  const hint = HINTS.find(([pattern]) => pattern.test(message))?.[1];
+  return [
+    at ? `Your code failed at ${at.place}` : "Your code led to this error:",
+    message,
+    at?.line,
+    hint && `Hint: ${hint}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

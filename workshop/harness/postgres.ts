@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { PGlite } from "@electric-sql/pglite";
+import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
+import pg from "pg";
+
+const MIGRATIONS = new URL("../../prisma/migrations/", import.meta.url);
+const CACHE = new URL("../../node_modules/.cache/order-once/", import.meta.url);
+
+/** The one connection to a new database in memory, with the shop's tables. It never reads DATABASE_URL. */
+export async function startPostgres(): Promise<pg.Client> {
+  const db = await emptyDatabase();
+  for (const name of (await readdir(MIGRATIONS)).filter((name) => /^\d/.test(name)).sort()) {
+    await db.exec(await readFile(new URL(`${name}/migration.sql`, MIGRATIONS), "utf8"));
+  }
+  await db.exec(`CREATE TABLE "Job" ("paymentId" text)`);
+
+  const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0 });
+  await server.start();
+  const client = new pg.Client({
+    connectionString: `postgresql://postgres@${server.getServerConn()}/postgres`,
+  });
+  await client.connect();
+  return client;
+}
+
+/** `initdb` is most of the cost of a start, so its files are kept until another PGlite is installed. */
+async function emptyDatabase(): Promise<PGlite> {
+  const { size, mtimeMs } = await stat(new URL(import.meta.resolve("@electric-sql/pglite")));
+  const kept = new URL(`empty-database-${size}-${Math.round(mtimeMs)}.tar`, CACHE);
+  if (existsSync(kept)) return PGlite.create({ loadDataDir: new Blob([await readFile(kept)]) });
+
+  const db = await PGlite.create();
+  // Renamed into place, so that a start at the same moment, or after a kill, never reads half a file.
+  const partial = new URL(`${kept.href}.${process.pid}`);
+  await mkdir(CACHE, { recursive: true });
+  await writeFile(partial, await (await db.dumpDataDir("none")).bytes());
+  await rename(partial, kept);
+  return db;
+}

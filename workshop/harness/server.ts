@@ -1,0 +1,166 @@
+import { TRPCError } from "@trpc/server";
+import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import type { PrismaClient } from "../../src/server/generated/client";
+import { toStatement, type Attempt } from "./attempt";
+import { callers, dropConnections, forever, type Caller } from "./connections";
+import { db } from "./database";
+import { Failure } from "./failure";
+import type { Loaded } from "./load";
+import { createRouter, type Hooks, type Middleware, type OrderInput } from "./router";
+import { t } from "./trpc";
+
+export type Moment = "before the order" | "after the order" | "after the commit";
+
+export interface ServerOptions {
+  /** Does what `kill -9` would: no more of the attempt's code runs, not even a `catch` or a `finally`. */
+  crashAt?: Moment;
+  throwAt?: Exclude<Moment, "after the commit">;
+  afterOrder?: Hooks["afterOrder"];
+}
+
+/** What a server tells the harness. */
+export interface Observer {
+  /** An error that no check caused on purpose. */
+  onError: (error: unknown) => void;
+  onCrash: () => void;
+  /** The file is calling the database or the resolver. */
+  onWait: () => void;
+}
+
+export interface Server {
+  /** Fills in `attempt` as it goes. Resolves to nothing if the server crashes first. */
+  handle: (request: Request, attempt: Attempt) => Promise<Response | undefined>;
+  stop: () => void;
+}
+
+export function createServer(file: Loaded, options: ServerOptions, observer: Observer): Server {
+  const own = file.get<Middleware | Parameters<typeof t.middleware<object>>[0]>("idempotent");
+  // A call of `next()` counts as a wait, so that a loop around it is shown with its line.
+  const idempotent = (typeof own === "function" ? t.middleware(own) : own).unstable_pipe(({ next }) => {
+    observer.onWait();
+    return next();
+  });
+  const extendContext = file.exports.createContext as ((options: unknown) => object) | undefined;
+  let alive = true;
+  let hangUp = (): void => {};
+  const hungUp = new Promise<undefined>((resolve) => (hangUp = () => resolve(undefined)));
+
+  function stop(): void {
+    alive = false;
+    file.unload();
+  }
+
+  function crash(): Promise<never> {
+    stop();
+    dropConnections();
+    observer.onCrash();
+    hangUp();
+    return forever();
+  }
+
+  async function handle(request: Request, attempt: Attempt): Promise<Response | undefined> {
+    let ordered = false;
+    let threw = false;
+
+    async function reach(moment: Moment): Promise<void> {
+      if (moment === options.crashAt) await crash();
+      if (moment !== options.throwAt) return;
+      threw = true;
+      throw new TRPCError({ code: "INTERNAL_SERVER_ERROR", message: "A bug in the resolver" });
+    }
+    const router = createRouter(idempotent, {
+      beforeOrder() {
+        attempt.ranResolver = true;
+        return reach("before the order");
+      },
+      async afterOrder(tx, order) {
+        ordered = true;
+        await options.afterOrder?.(tx, order);
+        await reach("after the order");
+      },
+    });
+    const caller: Caller = {
+      isAlive: () => alive,
+      ran(sql, rows, committed) {
+        attempt.statements.push(toStatement(sql, rows));
+        if (committed && ordered && options.crashAt === "after the commit") void crash();
+      },
+    };
+
+    const response = callers.run(caller, () =>
+      fetchRequestHandler({
+        endpoint: "",
+        req: request,
+        router,
+        createContext: (adapterOptions) => ({
+          db: watchedClient(observer),
+          headers: request.headers,
+          guestId: attempt.guest,
+          ...extendContext?.(adapterOptions),
+        }),
+        onError({ error }) {
+          // Once the resolver has thrown, any 500 is a fair way to pass that on, however the error was wrapped.
+          if (error.code === "INTERNAL_SERVER_ERROR" && !threw) observer.onError(error.cause ?? error);
+        },
+      }),
+    );
+    return Promise.race([response, hungUp]);
+  }
+
+  return { handle, stop };
+}
+
+/** One attempt's `ctx.db`, which objects to being used while that attempt has a transaction open. */
+function watchedClient({ onError, onWait }: Observer): PrismaClient {
+  let open = 0;
+
+  function transaction(work: unknown, options?: object): Promise<unknown> {
+    if (typeof work !== "function") return db.$transaction(work as [], options);
+    return db.$transaction(async (tx) => {
+      open++;
+      try {
+        return await work(watchCalls(tx, onWait));
+      } finally {
+        open--;
+      }
+    }, options);
+  }
+
+  const client = watchCalls(db, () => {
+    onWait();
+    if (open === 0) return;
+    // On a server such a query commits by itself, in silence. Here it would wait for the only connection.
+    const failure = new Failure(
+      "ctx.db was used while the transaction was open, so that query is not part of it.",
+      "Inside the transaction use tx, and hand it to the resolver: next({ ctx: { db: tx } }).",
+    );
+    onError(failure);
+    throw failure;
+  });
+  return new Proxy(client, {
+    get: (_, name) => (name === "$transaction" ? transaction : Reflect.get(client, name)),
+  });
+}
+
+/** Calls `before` ahead of each raw query of a client, and each query of its models. */
+function watchCalls<Client extends object>(client: Client, before: () => void): Client {
+  return new Proxy(client, {
+    get(target, name) {
+      const value: unknown = Reflect.get(target, name);
+      if (typeof name !== "string" || !/^([a-z]|\$\w+Raw)/.test(name) || name === "constructor") return value;
+      if (typeof value !== "function") return value instanceof Object ? watchCalls(value, before) : value;
+      return (...args: unknown[]): unknown => {
+        before();
+        return Reflect.apply(value, target, args);
+      };
+    },
+  });
+}
+
+export function orderRequest(procedure: string, key: string | undefined, input: OrderInput): Request {
+  return new Request(`http://shop.invalid/order.${procedure}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...(key !== undefined && { "Idempotency-Key": key }) },
+    body: JSON.stringify(input),
+  });
+}
