@@ -204,29 +204,35 @@ describe("a statement that fails unseen: an error that names it, and nothing sto
   });
 });
 
-describe("a statement in flight", () => {
-  const slowFamily = () => me.note("slow", { replies: { create: [me.note("child").data] } });
-  const leave = (db) => void db.note.create(slowFamily()).catch(() => {});
+describe("a statement in flight", async () => {
+  const { id } = await plain.note.create({ data: { owner: "someone else", text: "parent" } });
+  // Two inserts. The parent is committed, so no foreign key would stop the second after a rollback.
+  const nestedWrite = (db) =>
+    db.note.update({
+      where: { id },
+      data: { replies: { create: me.note("slow").data, createMany: { data: [me.note("child").data] } } },
+    });
+  const leave = (db) => void nestedWrite(db).catch(() => {});
 
   test("when the work returns commits with it, and so does the rest of its helper", async () => {
-    const helper = (db) => db.note.create(slowFamily()).then(() => db.note.create(me.note("next")));
+    const helper = (db) => nestedWrite(db).then(() => db.note.create(me.note("next")));
     await onPlain(({ ctx }) => void helper(ctx.db))();
     expect(await me.notes()).toEqual(["slow", "child", "next"]);
   });
 
   test.each([
-    ["throws", ({ ctx }) => (leave(ctx.db), sleep(100).then(() => JSON.parse("{"))), {}],
+    ["throws", ({ ctx }) => (leave(ctx.db), sleep(150).then(() => JSON.parse("{"))), {}],
     [
       "runs out of time (prisma#29762)",
-      ({ ctx }) => sleep(900).then(() => ctx.db.note.create(slowFamily())),
+      ({ ctx }) => sleep(800).then(() => nestedWrite(ctx.db)),
       { transactionMs: 1000 },
     ],
   ])("when the work %s leaves nothing, and the retry leaves one set", async (_, resolver, options) => {
-    // One connection, so whatever was left on it has run before the retry starts.
+    // One connection, so whatever was left on it has run before the retry ends.
     const single = connect(url, { max: 1 });
     const on = { db: single, store: prismaStore(single) };
     await expect(keyed(resolver, { ...on, ...options })()).rejects.toThrow();
-    await keyed(({ ctx }) => ctx.db.note.create(slowFamily()), on)();
+    await keyed(({ ctx }) => nestedWrite(ctx.db), on)();
     expect(await me.notes()).toEqual(["slow", "child"]);
   });
 });

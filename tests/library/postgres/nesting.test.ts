@@ -81,6 +81,8 @@ describe("isolation", () => {
   });
 
   test("serializable attempts with unrelated keys do not conflict over the key table", async () => {
+    // PostgreSQL reads a table that it knows to be small from end to end, which is the worst case.
+    await db.$executeRaw`VACUUM ANALYZE "IdempotencyKey"`;
     const meet = meeting(8);
     const resolver = vi.fn(() =>
       meet()
