@@ -2,8 +2,12 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { env } from "../../../../server/env";
+import { QUOTES } from "../../../../lab/explain/quotes";
+import { WHY } from "../../../../lab/explain/why";
 import { SCENARIO_IDS, SCENARIOS, type ScenarioId } from "../../../../lab/scenarios";
-import { ScenarioPage } from "../../../../lab/ui/scenario-page";
+import { ScenarioView } from "../../../../lab/ui/scenario-view";
+import { Source } from "../../../../lab/ui/source";
+import { VARIANT_IDS } from "../../../../lab/variants/names";
 
 interface Props {
   params: Promise<{ scenario: string }>;
@@ -21,5 +25,10 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 }
 
 export default async function Page(props: Props): Promise<ReactNode> {
-  return <ScenarioPage scenario={await scenarioOf(props)} />;
+  const scenario = await scenarioOf(props);
+  const explanations = VARIANT_IDS.map((variant) => {
+    const [quote, ...sentences] = WHY[variant][scenario];
+    return { variant, why: sentences.join(" "), source: <Source key={variant} quote={QUOTES[quote]} /> };
+  });
+  return <ScenarioView scenario={scenario} explanations={explanations} />;
 }
