@@ -25,7 +25,7 @@ export const SAVED_KEY: Why = [
 export const VOUCHER_ESCAPES: Why = [
   "voucher",
   "The voucher commits by itself, so it stays when the order rolls back.",
-  "The retry gives another. Only passing the order's transaction to every helper would prevent that.",
+  "The retry gives another. Nothing in this design makes a helper join the order's transaction.",
 ];
 export const NEW_KEY = [
   "The input is the same, but the key is new.",
