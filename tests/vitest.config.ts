@@ -1,10 +1,19 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 import "../.config/generate.js";
 
 const setupFiles = "tests/support/environment.ts";
 
 /** The embedded database has one connection, so it cannot show two transactions racing. */
 const onServer = process.env.TEST_DATABASE_URL ? ["tests/{integration,library}/postgres/*.test.ts"] : [];
+
+/** The lab's and the workshop's files take the longest. Started last, one of them would run on alone. */
+class SlowestFirst extends BaseSequencer {
+  async sort(files) {
+    const isSlow = ({ moduleId }) => Number(/integration\/(lab|workshop)[^/]*$/.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -26,5 +35,6 @@ export default defineConfig({
     ],
     // Tests often wait for a job or a timeout, so this is more than two cores' worth. Each takes about 500 MB.
     maxWorkers: 3,
+    sequence: { sequencer: SlowestFirst },
   },
 });
