@@ -118,6 +118,7 @@ describe("idempotentHandler", () => {
     ["a form with another boundary", upload("a"), upload("a"), 200],
     ["another file", upload("a"), upload("b"), 422],
     ["other JSON", { body: '{"a":1}' }, { body: '{"a":2}' }, 422],
+    ["an id past 2^53", { body: "[9007199254740993]" }, { body: "[9007199254740992]" }, 422],
     ["other bytes", { body: new Uint8Array([255]) }, { body: new Uint8Array([254]) }, 422],
     ["another query", { url: "/?a=1" }, { url: "/?a=2" }, 422],
     ["another path", {}, { url: "/refunds" }, 422],
@@ -197,6 +198,15 @@ describe("idempotentAction", () => {
     await idempotentAction({ store, scope }, book)(form());
     await expect(idempotentAction({ store, scope }, other)(form())).rejects.toThrow("`name`");
     expect(await idempotentAction({ store, scope, name: "other" }, other)(form())).toBe("other");
+  });
+
+  test("two actions with one source text are told apart by the ids that React gives them", async () => {
+    const make = (verdict) =>
+      Object.assign(
+        idempotentAction({ store, scope }, () => verdict),
+        { $$id: verdict },
+      );
+    expect([await make("approve")(form()), await make("reject")(form())]).toEqual(["approve", "reject"]);
   });
 
   test("a form with no field, no caller, or a cancelled key runs nothing", async () => {

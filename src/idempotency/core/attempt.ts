@@ -84,9 +84,6 @@ async function answerTo<Source, Tx>(
       "`scope` must return the caller's id, as in `scope: (ctx) => ctx.userId`. Authenticate the caller first.",
     );
   }
-  if (isolationLevel && !store.isolates) {
-    throw new Error("This store does not apply isolationLevel. If it does, give it `isolates: true`.");
-  }
 
   const keyed = typeof key === "string";
   if (!keyed && (required || cancel || key.refused !== "key-missing")) {

@@ -47,20 +47,30 @@ export function outside<T>(work: () => T | PromiseLike<T>): Promise<T> {
 /** The innermost transaction around the caller that passes `test`, and whether `outside` lies in between. */
 export function enclosing<T extends Member>(
   test: (transaction: T) => boolean = () => true,
-): { transaction: T; left: boolean } | undefined {
-  let left = false;
+): { transaction: T; viaOutside: boolean } | undefined {
+  let viaOutside = false;
   for (let frame = shared.frames.getStore(); frame; frame = frame.outer) {
     const transaction = frame.transaction as T | undefined;
-    if (!transaction) left = true;
-    else if (test(transaction)) return { transaction, left };
+    if (!transaction) viaOutside = true;
+    else if (test(transaction)) return { transaction, viaOutside };
   }
+}
+
+/** The transactions around the caller, from the innermost up to but without `outer`. */
+export function enclosingWithin<T extends Member>(outer: T | undefined): T[] {
+  const found: T[] = [];
+  for (let frame = shared.frames.getStore(); frame; frame = frame.outer) {
+    if (outer && frame.transaction === outer) break;
+    if (frame.transaction) found.push(frame.transaction as T);
+  }
+  return found;
 }
 
 /** The transaction that a query on `database` belongs in, if any. */
 export function transactionOn<T extends Member>(database: object): T | undefined {
   const found = enclosing<T>(({ driver }) => driver.database === database);
   if (!found || found.transaction.committed) return undefined;
-  if (!found.left) return found.transaction;
+  if (!found.viaOutside) return found.transaction;
   if (found.transaction.driver.connections !== 1 || found.transaction.undone) return undefined;
   throw new Error(
     "`outside` would wait for ever: this database has one connection, and the keyed transaction holds it. " +

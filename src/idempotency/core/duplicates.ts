@@ -2,7 +2,7 @@
 import { withDeadline } from "./deadline";
 import { replay, runOnce, type Outcome, type Work } from "./run-once";
 import type { Claim, Finished } from "./store";
-import type { Guarded } from "./transact";
+import type { JoinableStore } from "./transact";
 
 /** Retries come within seconds, and this is a minute of keys at 150 a second, in a few megabytes at most. */
 export const RECENT_KEYS = 10_000;
@@ -16,7 +16,7 @@ interface Memory {
 
 const memories = new WeakMap<object, Memory>();
 
-export function runInTurn<Tx>(store: Guarded<Tx>, claim: Claim, work: Work<Tx>): Promise<Outcome> {
+export function runInTurn<Tx>(store: JoinableStore<Tx>, claim: Claim, work: Work<Tx>): Promise<Outcome> {
   const { database, table } = store.transaction;
   const memory: Memory = memories.get(database) ?? { running: new Map(), recent: new Set() };
   memories.set(database, memory);

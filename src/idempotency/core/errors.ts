@@ -20,7 +20,7 @@ function layers(error: unknown, depth = 0): Layer[] {
 }
 
 const codesOf = ({ code, errorCode, originalCode, kind, meta }: Layer): string[] =>
-  [code, errorCode, originalCode, kind, meta?.code].map(String);
+  [code, errorCode, originalCode, kind, meta?.code].filter((each) => typeof each === "string");
 
 /** Looks for PostgreSQL's five-character code or a client's own name for it, and failing that, for words. */
 export function hasCode(error: unknown, code: RegExp, words?: RegExp): boolean {

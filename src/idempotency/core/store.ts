@@ -47,8 +47,6 @@ export interface Store<Tx> {
   isUnavailable(error: unknown): boolean;
   /** Deletes expired keys, a batch at a time, and returns how many. Safe to run in every process at once. */
   purge(): Promise<number>;
-  /** Says that `transaction` applies `claim.isolationLevel`. Without it, asking for a level is an error. */
-  isolates?: boolean;
   /** Makes the client's own Decimal, so that one in an answer is replayed as a Decimal. */
   toDecimal?: (text: string) => unknown;
 }

@@ -19,7 +19,7 @@ export function join<Native, T>(
 /** A store's `transaction` method. It names its table, so that two stores on one table are treated as one. */
 export type Transact<Tx> = Store<Tx>["transaction"] & { database: object; table: string };
 
-export type Guarded<Tx> = Omit<Store<Tx>, "transaction"> & { transaction: Transact<Tx> };
+export type JoinableStore<Tx> = Omit<Store<Tx>, "transaction"> & { transaction: Transact<Tx> };
 
 /** `clientFor` makes the client that the work gets. */
 export function transact<Native, Tx>(
@@ -59,7 +59,7 @@ export function savepoint<Native, T>(
   body: Body<Native, T>,
   claim = outer.claim,
 ): Promise<T> {
-  return outer.inTurn(async () => {
+  const step = async (): Promise<T> => {
     await requireIsolation(outer, isolationLevel);
     const name = `order_once_${depthOf(outer)}`;
     await outer.send(`SAVEPOINT ${name}`);
@@ -74,11 +74,12 @@ export function savepoint<Native, T>(
       return result;
     } catch (error) {
       inner.end("undone");
-      if (!outer.driver.send) outer.spoil(error);
-      await outer.send(`ROLLBACK TO SAVEPOINT ${name}`).catch((lost: unknown) => outer.spoil(lost));
+      if (!outer.driver.send) outer.forbidCommit(error);
+      await outer.send(`ROLLBACK TO SAVEPOINT ${name}`).catch((lost: unknown) => outer.forbidCommit(lost));
       throw error;
     }
-  });
+  };
+  return outer.track(outer.enqueueLast(step));
 }
 
 const depthOf = ({ parent }: Transaction<unknown>): number => (parent ? depthOf(parent) + 1 : 0);

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { enclosing, runIn } from "./context";
 import { withinLimit } from "./deadline";
 import { blameDatabase, isAborted, isConflict, unseenFailure } from "./errors";
@@ -18,14 +18,14 @@ export interface Driver<Native = unknown> {
   send?(native: Native, sql: string, values?: unknown[]): Promise<Row[]>;
 }
 
-const ENDS_TRANSACTION =
-  /^\s*(BEGIN|START\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?!.*\sTO\s))\b|;\s*COMMIT\s*;?\s*$/is;
+const COMMENT_OR_QUOTED = /--.*|\/\*[^]*?\*\/|'[^']*'|"[^"]*"|(\$(?:[a-z_]\w*)?\$)[^]*?\1/gi;
+const BEGINS_OR_ENDS = /(^|;)\s*(BEGIN|START\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?![^;]*\sTO\s))\b/i;
 
 const ignore = (): void => {};
 const refuse = (why: string): Promise<never> => Promise.reject(new Error(why));
 const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
 const COMMITTED =
-  "This query came after its transaction had committed. Await it, or move it to `afterCommit`.";
+  "This query came after its transaction had committed. Await it in the work, or use the client that you import.";
 
 /**
  * The transaction of keyed work, or a savepoint in it. Every statement of the work passes through here,
@@ -44,12 +44,14 @@ export class Transaction<Native = unknown> {
   private returned = false;
   /** All that the work has started and not finished. */
   private readonly pending = new Set<Promise<unknown>>();
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   /** What is at the database now. Only the root's is used. */
   private inFlight: Promise<unknown> = Promise.resolve();
-  /** A failure that may have been harmless, one that was not, and one that calls for a fresh start. */
+  /** The last error of a statement. It may have been harmless. */
   private failure?: unknown;
+  /** An error that rules out a commit. */
   private fatal?: unknown;
+  /** A serialization failure or a deadlock, after which the attempt starts again. */
   private conflict?: unknown;
 
   constructor(
@@ -101,7 +103,7 @@ export class Transaction<Native = unknown> {
     while (this.pending.size > 0) {
       await Promise.allSettled(this.pending);
       // Lets a helper that nobody awaited send its next statement.
-      await nextTurn();
+      await setImmediate();
     }
     const { failure, fatal = this.root.conflict } = this;
     if (fatal) throw unseenFailure(fatal);
@@ -113,7 +115,7 @@ export class Transaction<Native = unknown> {
   }
 
   /** Rules out a commit, even if the work catches `error`. */
-  spoil(error: unknown): void {
+  forbidCommit(error: unknown): void {
     this.fatal ??= error;
   }
 
@@ -131,32 +133,42 @@ export class Transaction<Native = unknown> {
   /** As `enter`, for a query on this transaction's own client. That may be in use inside one of its savepoints. */
   enterByClient<T>(inside: (open: Transaction<Native>) => Promise<T>): Promise<T> {
     const found = enclosing<Transaction<Native>>(({ root }) => root === this.root);
-    if (found?.left) return refuse("Inside `outside`, use the client that you import, not the transaction.");
+    if (found?.viaOutside)
+      return refuse("Inside `outside`, use the client that you import, not the transaction.");
     return (found?.transaction.isWithin(this) ? found.transaction : this).enter(inside);
   }
 
   /** Keeps the transaction open until `operation` ends. If it fails after the work has returned, nobody saw. */
   track<T>(operation: Promise<T>): Promise<T> {
-    operation.catch((error: unknown) => this.returned && this.spoil(error));
+    operation.catch((error: unknown) => this.returned && this.forbidCommit(error));
     return this.hold(operation);
   }
 
   /** One query of the work. */
   statement<T>(query: () => Promise<T>, sql = ""): Promise<T> {
-    if (ENDS_TRANSACTION.test(sql)) {
+    if (BEGINS_OR_ENDS.test(sql.replace(COMMENT_OR_QUOTED, " "))) {
       return refuse(
         "Keyed work is in a transaction already, and must not begin or end one. Use a savepoint.",
       );
     }
     const send = (): Promise<T> => this.dispatch(query);
-    return this.track(this.inTurn(() => this.beforeSql?.(sql).then(send) ?? send()));
+    return this.track(this.enqueue(() => this.beforeSql?.(sql).then(send) ?? send()));
   }
 
   /** Statements and savepoints run one at a time, or a savepoint's rollback would undo a parallel branch too. */
-  inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const done = this.lastTurn.then(step);
-    this.lastTurn = done.catch(ignore);
+  private enqueue<T>(step: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(step);
+    this.queue = done.catch(ignore);
     return this.hold(done);
+  }
+
+  /**
+   * Runs a savepoint once the queries that were started before it have come to an end.
+   * It may await one of them, which could not run while it is open.
+   */
+  async enqueueLast<T>(savepoint: () => Promise<T>): Promise<T> {
+    for (let last; last !== this.queue; await setImmediate()) await (last = this.queue);
+    return this.enqueue(savepoint);
   }
 
   /** The library's own SQL, sent at once. */

@@ -11,7 +11,7 @@ export type Route<Native> = <T>(
   plain: () => Promise<T>,
 ) => Promise<T>;
 
-export interface Underneath<Native, Client = object> {
+export interface DrizzleDriver<Native, Client = object> {
   driver: Driver<Native>;
   /** A client for a Drizzle session, whose queries take `route`. */
   routed(route: Route<Native>): object;
@@ -19,13 +19,13 @@ export interface Underneath<Native, Client = object> {
   send: (client: Client, sql: string, values: unknown[]) => Promise<Result>;
 }
 
-export function underneath(pool: object, options: StoreOptions): Underneath<unknown> {
+export function driverOf(pool: object, options: StoreOptions): DrizzleDriver<unknown> {
   const found =
     "unsafe" in pool ? postgresJs(pool as PostgresJs, options) : nodePostgres(pool as Pool, options);
-  return found as Underneath<unknown>;
+  return found as DrizzleDriver<unknown>;
 }
 
-function nodePostgres(pool: Pool, options: StoreOptions): Underneath<PoolClient, Pool> {
+function nodePostgres(pool: Pool, options: StoreOptions): DrizzleDriver<PoolClient, Pool> {
   return {
     driver: pgDriver(pool, options),
     routed: (route) => ({
@@ -51,7 +51,7 @@ type Rows = Row[] & { count: number; command: string };
 function postgresJs(
   pool: PostgresJs,
   { connectMs = CONNECT_MS }: StoreOptions,
-): Underneath<PostgresJs, PostgresJs> {
+): DrizzleDriver<PostgresJs, PostgresJs> {
   async function send(client: PostgresJs, sql: string, values: unknown[] = []): Promise<Result> {
     const rows = await client.unsafe(sql, values);
     return { rows, count: rows.count, command: rows.command };

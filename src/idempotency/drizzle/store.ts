@@ -1,11 +1,13 @@
 import { is } from "drizzle-orm";
 import { PgDatabase, PgTransaction, type PgTransactionConfig } from "drizzle-orm/pg-core";
+import type { Pool } from "pg";
 import { join, savepoint } from "../core/transact";
 import type { Transaction } from "../core/transaction";
+import { ambient as ambientPool } from "../pg/store";
 import { senderOf } from "../sql/pool";
 import type { Sender } from "../sql/statements";
 import { sqlStore, type SqlStore, type StoreOptions } from "../sql/store";
-import { underneath } from "./drivers";
+import { driverOf } from "./drivers";
 
 /** What `drizzle()` returns, for node-postgres or postgres.js. */
 interface Database<Tx> {
@@ -34,7 +36,7 @@ function internalsOf(db: unknown): Internals {
 /** Keeps keys in a table, through Drizzle on node-postgres or postgres.js. The work gets a Drizzle transaction. */
 export function drizzleStore<Tx>(db: Database<Tx>, options: StoreOptions = {}): SqlStore<Tx> {
   const internals = internalsOf(db);
-  const { driver, send } = underneath(internals.$client, options);
+  const { driver, send } = driverOf(internals.$client, options);
   const sqlOn = (tx?: Tx): Sender =>
     senderOf((sql, values) =>
       send((tx as Internals | undefined)?.session.client ?? internals.$client, sql, values),
@@ -43,7 +45,7 @@ export function drizzleStore<Tx>(db: Database<Tx>, options: StoreOptions = {}): 
 }
 
 function clientFor(db: Internals, transaction: Transaction): unknown {
-  const client = underneath(db.$client, {}).routed((inside) => transaction.enterByClient(inside));
+  const client = driverOf(db.$client, {}).routed((inside) => transaction.enterByClient(inside));
   const session: unknown = Object.create(db.session, { client: { value: client } });
   const tx: unknown = Reflect.construct(PgTransaction, [db.dialect, session, db.session.schema]);
   const nest: Nest = (...call) => transaction.enterByClient((open) => nestIn(db, open, ...call));
@@ -64,7 +66,8 @@ export function ambient<Db extends object>(db: Db): Db {
   const plain = Object.create(session, { client: { value: pool } }) as typeof session;
   const { transaction } = Object.getPrototypeOf(session) as typeof session;
 
-  session.client = underneath(pool, {}).routed((inside, otherwise) => join(pool, inside, otherwise));
+  if ("query" in pool) ambientPool(pool as Pool);
+  session.client = driverOf(pool, {}).routed((inside, otherwise) => join(pool, inside, otherwise));
   session.transaction = async (...call) =>
     join(
       pool,

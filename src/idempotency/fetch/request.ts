@@ -3,6 +3,8 @@ import { formEntries } from "../core/fingerprint";
 /** The body's bytes, or `undefined` past the limit. It reads a clone, so the handler can read the request too. */
 export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer> | undefined> {
   if (Number(request.headers.get("Content-Length")) > maxBytes) return undefined;
+  if (request.bodyUsed)
+    throw new Error("idempotentHandler needs an unread body. Read a clone of the request before it.");
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling would wait for the other half of the clone.
@@ -24,11 +26,17 @@ export async function comparable({ url, headers }: Request, body: Buffer<ArrayBu
     }
     return {
       query: [...query],
-      json: JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body)) as unknown,
+      json: JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body), exactly) as unknown,
     };
   } catch {
     return { query: [...query], bytes: body };
   }
+}
+
+/** Two ids past 2^53 can parse to one number, so such a body is compared as bytes. */
+function exactly(_name: string, value: unknown): unknown {
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
+  return value;
 }
 
 /** A body can be read once, and the handler runs again after a conflict. Keeps the class, such as NextRequest. */

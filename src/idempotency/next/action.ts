@@ -15,7 +15,7 @@ export interface ActionOptions<Tx, Refused = never> extends Options<FormData> {
   store: Store<Tx>;
   /** Who is calling, as a stable id. With none, the action throws. */
   scope: () => Scope | Promise<Scope>;
-  /** Tells this action from another that the same form can submit to. */
+  /** Tells this action from another that the same form can submit to. Default: the id that Next gives it. */
   name?: string;
   /** What to return when the key is refused or cancelled. By default the action throws the error. */
   onRefusal?: (error: IdempotencyError) => Refused;
@@ -43,7 +43,7 @@ export function idempotentAction<Tx, Value, Refused = never>(
   action: (db: Tx, form: FormData) => Value | PromiseLike<Value>,
 ): Action<Value | Refused> {
   const settings = withDefaults(options);
-  const { store, name, onRefusal } = options;
+  const { store, onRefusal } = options;
 
   async function work(db: Tx, form: FormData): Promise<Stored<Value>> {
     try {
@@ -55,7 +55,9 @@ export function idempotentAction<Tx, Value, Refused = never>(
     }
   }
 
-  return async (...args: unknown[]): Promise<Value | Refused> => {
+  return async function submit(...args: unknown[]): Promise<Value | Refused> {
+    // React puts this id on each function that a "use server" file exports.
+    const name = options.name ?? (submit as { $$id?: string }).$$id;
     const sent = args.at(-1);
     if (!(sent instanceof FormData)) throw new Error("An idempotent action takes a form's FormData, last.");
     const field = readKey(sent.get(KEY_HEADER));
@@ -71,8 +73,8 @@ export function idempotentAction<Tx, Value, Refused = never>(
             ? `${field}:${data}`
             : { refused: "unsupported-input" as const }
           : field,
-      path: name ?? "action()",
-      // With no name, only its source tells this action from another, whose answer it must not replay.
+      path: options.name ?? "action()",
+      // With neither, only its source tells this action from another, whose answer it must not replay.
       input: () => name ?? String(action),
       cancel: asksToCancel(sent.get(CANCEL_HEADER) as string | null),
     };

@@ -4,6 +4,7 @@
  * the base client, which every extended client inherits. It is the only one that uses Prisma's internals.
  */
 import { AsyncLocalStorage } from "node:async_hooks";
+import { enclosing } from "../core/context";
 import { join, savepoint } from "../core/transact";
 import type { Transaction } from "../core/transaction";
 import { overlay } from "../sql/overlay";
@@ -28,6 +29,12 @@ interface Request {
 }
 type Batch = Query[] | ((tx: Client) => Promise<unknown>);
 
+/** A list, from the latest back. */
+interface Extensions {
+  extension: object;
+  previous?: Extensions;
+}
+
 export interface Client {
   [STATE]?: { ambient: boolean };
   $extends(extension: unknown): Client;
@@ -35,10 +42,9 @@ export interface Client {
   $queryRawUnsafe(sql: string, ...values: unknown[]): Query;
   $executeRawUnsafe(sql: string, ...values: unknown[]): Query<number>;
   _originalClient: Client;
-  _appliedParent: Client;
   _activeProvider: string;
   _clientVersion: string;
-  _extensions: { isEmpty(): boolean };
+  _extensions: { isEmpty(): boolean; head?: Extensions };
   _engineConfig: { adapter?: { config?: { max?: number }; externalPool?: { options: { max?: number } } } };
   _runtimeDataModel: { models: Record<string, { fields: { name: string; kind: string }[] }> };
   _requestHandler: { unpack(data: unknown, path: string[]): unknown };
@@ -90,7 +96,10 @@ function wrap(base: Client): { ambient: boolean } {
     plain: () => Promise<unknown>,
   ) {
     if (handle) return handle[KEYED]?.enterByClient(inside) ?? plain();
-    return state.ambient || inExtension.getStore() ? join(base, inside, plain) : plain();
+    if (!state.ambient && !inExtension.getStore()) return plain();
+    return join(base, inside, () =>
+      state.ambient && inOwnStore(base) ? Promise.reject(new Error(OWN_STORE)) : plain(),
+    );
   }
 
   base._request = function (request) {
@@ -106,7 +115,7 @@ function wrap(base: Client): { ambient: boolean } {
     const inside = (open: Keyed): Promise<unknown> => {
       const answer = open.statement(send, sqlOf(request));
       // Prisma cannot undo half of a nested write inside a transaction, and its own errors leave that usable.
-      answer.catch((error: unknown) => isNestedWrite(base, request) && open.spoil(error));
+      answer.catch((error: unknown) => mayBeHalfDone(base, request, error) && open.forbidCommit(error));
       return answer;
     };
     return request.transaction?.[KEYED]?.enterByClient(inside) ?? send();
@@ -125,6 +134,16 @@ function wrap(base: Client): { ambient: boolean } {
   return state;
 }
 /* eslint-enable */
+
+/** Whether a store that a user wrote has a transaction open on this client, where nothing can be routed. */
+function inOwnStore(base: Client): boolean {
+  const found = enclosing<Transaction<Partial<Client> | undefined>>(
+    ({ native }) => native?._originalClient === base,
+  );
+  return found !== undefined && !found.viaOutside && !found.transaction.committed;
+}
+const OWN_STORE =
+  "An ambient client joins only the transactions of `prismaStore`. Use the `db` that the work is given.";
 
 const handleFor = (transaction: Keyed): Handle => ({ ...transaction.native, [KEYED]: transaction });
 
@@ -146,18 +165,13 @@ export function clientFor(client: Client, transaction: Keyed): Client {
   return tx;
 }
 
-/** The caller's own client if it adds to the store's, and otherwise the store's. */
-export function preferred(ours: Client, theirs: Partial<Client> | undefined): Client {
-  if (!theirs?._extensions || theirs._extensions.isEmpty()) return ours;
-  if (theirs._originalClient !== ours._originalClient) {
-    throw new Error(
-      "ctx.db is extended from another PrismaClient than the store's, so it cannot join the key.",
-    );
-  }
-  for (let client = ours; !client._extensions.isEmpty(); client = client._appliedParent) {
-    if (client._extensions === theirs._extensions) return ours;
-  }
-  return theirs as Client;
+/** The store's client, with the extensions that the caller's own adds to the same base client. */
+export function withExtensions(ours: Client, theirs: Partial<Client> | undefined): Client {
+  if (theirs?._originalClient !== ours._originalClient) return ours;
+  const listOf = (list?: Extensions): object[] => (list ? [...listOf(list.previous), list.extension] : []);
+  const has = listOf(ours._extensions.head);
+  const added = listOf(theirs._extensions?.head).filter((extension) => !has.includes(extension));
+  return added.reduce<Client>((client, extension) => client.$extends(extension), ours);
 }
 
 /** On a driver adapter, Prisma 6 never gives back a connection whose COMMIT has failed. */
@@ -176,7 +190,9 @@ function sqlOf({ action, args }: Request): string | undefined {
   return Array.isArray(args) ? String(args[0]) : (args as { sql?: string }).sql;
 }
 
-function isNestedWrite(base: Client, { model = "", args }: Request): boolean {
+function mayBeHalfDone(base: Client, { model = "", args }: Request, error: unknown): boolean {
+  // The row to update is looked for first.
+  if (String(error).includes("No record was found for an update")) return false;
   const { data, create, update } = (args ?? {}) as Record<string, object | undefined>;
   const written: Record<string, unknown> = { ...data, ...create, ...update };
   const fields = base._runtimeDataModel.models[model]?.fields ?? [];

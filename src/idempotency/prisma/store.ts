@@ -2,7 +2,7 @@ import type { Claim } from "../core/store";
 import type { Driver, Row } from "../core/transaction";
 import type { Sender } from "../sql/statements";
 import { CONNECT_MS, sqlStore, type SqlStore, type StoreOptions } from "../sql/store";
-import { baseOf, clientFor, decimalOf, handleOf, leaksAtCommit, poolSizeOf, preferred } from "./join";
+import { baseOf, clientFor, decimalOf, handleOf, leaksAtCommit, poolSizeOf, withExtensions } from "./join";
 import type { Client, Handle, Query } from "./join";
 
 interface RawClient {
@@ -25,6 +25,7 @@ export function prismaStore<Tx extends RawClient>(
   options: StoreOptions = {},
 ): SqlStore<Tx> {
   const base = baseOf(db);
+  const ours = db as unknown as Client;
   if (!db.idempotencyKey && !options.table) {
     throw new Error(
       "This Prisma client has no IdempotencyKey model. Add it to schema.prisma, then run `prisma migrate dev` and `prisma generate`.",
@@ -46,7 +47,8 @@ export function prismaStore<Tx extends RawClient>(
     connections: poolSizeOf(base),
     begin<T>({ isolationLevel }: Claim, body: (handle: Handle) => Promise<T>) {
       const limits = { maxWait: options.connectMs ?? CONNECT_MS, timeout: NO_TIMEOUT_MS, isolationLevel };
-      return base.$transaction(async (tx) => {
+      // Through `db`, in case an extension has its own way to begin.
+      return ours.$transaction(async (tx) => {
         const handle = handleOf(tx) as Handle;
         const result = await body(handle);
         // Serializable commits fail as a matter of course. If this one does, Prisma rolls back and cleans up.
@@ -60,7 +62,7 @@ export function prismaStore<Tx extends RawClient>(
   const store = sqlStore<Handle, Client>(
     {
       driver,
-      clientFor: (open, { client }) => clientFor(preferred(db as unknown as Client, client as Client), open),
+      clientFor: (open, { client }) => clientFor(withExtensions(ours, client as Client), open),
       sqlOn: (tx) => senderOn(tx && handleOf(tx)),
     },
     options,

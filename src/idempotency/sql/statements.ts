@@ -89,18 +89,19 @@ function deleteIfExpired(sql: Sql, { scope, key }: Claim): Promise<number> {
   ]);
 }
 
-export async function saveAnswer(
-  sql: Sql,
-  { scope, key, isolationLevel }: Claim,
-  answer: string,
-): Promise<void> {
+export async function saveAnswer(sql: Sql, claim: Claim, answer: string): Promise<void> {
+  const values = [claim.scope, claim.key, answer];
   // A serializable UPDATE counts as a read of its neighbours, so attempts with unrelated keys would conflict.
-  const statement =
-    isolationLevel === "Serializable"
-      ? `INSERT INTO ${sql.table} ("scope", "key", "answer", "fingerprint", "expiresAt")
-         VALUES ($1, $2, $3, '', now()) ON CONFLICT ("scope", "key") DO UPDATE SET "answer" = $3`
-      : `UPDATE ${sql.table} SET "answer" = $3 WHERE "scope" = $1 AND "key" = $2`;
-  await sql.count(statement, [scope, key, answer]);
+  const upsert = `INSERT INTO ${sql.table} ("scope", "key", "answer", "fingerprint", "expiresAt")
+    VALUES ($1, $2, $3, '', now()) ON CONFLICT ("scope", "key") DO UPDATE SET "answer" = $3 RETURNING "fingerprint"`;
+  const saved =
+    claim.isolationLevel === "Serializable"
+      ? (await sql.rows(upsert, values))[0]?.fingerprint
+      : await sql.count(`UPDATE ${sql.table} SET "answer" = $3 WHERE "scope" = $1 AND "key" = $2`, values);
+  if (saved) return;
+  throw new Error(
+    "The key's row has gone: the work deleted it, or changed `search_path` and the store has no `schema`.",
+  );
 }
 
 /** SKIP LOCKED passes over rows that another process is purging or an attempt is taking over. */

@@ -62,7 +62,6 @@ export function sqlStore<Native, Tx>(
     find: (claim) => withinConnectMs(connectMs, findKey(on(), claim).catch(blameDatabase)),
     lookUp: ({ key, scope }) => lookUpKey(on(), key, scope),
     isUnavailable,
-    isolates: true,
     async purge() {
       for (let total = 0; ; await sleep(PURGE_PAUSE_MS)) {
         const deleted = await purgeBatch(on(), PURGE_BATCH);

@@ -21,7 +21,7 @@ type DbOf<Ctx, Tx> = [Ctx, Tx] extends [
   { db: infer Db extends { $extends: unknown } },
   { $queryRaw: unknown },
 ]
-  ? Omit<Db, "$connect" | "$disconnect" | "$on" | "$use"> & Tx
+  ? Db & Tx
   : Tx;
 
 type Returned<Db> = Awaited<ReturnType<TRPCMiddlewareFunction<object, object, object, { db: Db }, unknown>>>;

@@ -110,17 +110,43 @@ describe("ctx.db, ambient or not", () => {
     expect(await me.notes()).toEqual(["a!"]);
   });
 
-  test("is refused if it is extended from another client", async () => {
-    await expect(onPlain(() => 1, { db: shouting })()).rejects.toThrow("another PrismaClient");
+  test("keeps both, when it and the store's client have different extensions", async () => {
+    const asking = db.$extends({
+      result: { note: { asked: { needs: { text: true }, compute: ({ text }) => `${text}?` } } },
+    });
+    const resolver = async ({ ctx }) => (await ctx.db.note.create(me.note("a"))).asked;
+    expect(await keyed(resolver, { db: asking, store: prismaStore(shouting) })()).toBe("a!?");
   });
 
-  test("cannot commit by raw SQL", async () => {
-    const commit = async ({ ctx }) => {
+  test("is the store's client, if it came from another one", async () => {
+    await onPlain(({ ctx }) => ctx.db.note.create(me.note("a")), { db: shouting })();
+    expect(await me.notes()).toEqual(["a"]);
+  });
+
+  test.each([
+    ["COMMIT", "must not begin or end one"],
+    ["/* app */ ROLLBACK", "must not begin or end one"],
+    ["-- a file\nSELECT 1; COMMIT; -- done", "must not begin or end one"],
+    ['DELETE FROM "IdempotencyKey" WHERE answer IS NULL', "row has gone"],
+  ])("cannot lose its transaction or its key by %j", async (sql, why) => {
+    const resolver = async ({ ctx }) => {
       await ctx.db.note.create(me.note("a"));
-      await ctx.db.$executeRaw`COMMIT`;
+      await ctx.db.$executeRawUnsafe("DO $$ BEGIN PERFORM '; COMMIT'; END $$");
+      await ctx.db.$executeRawUnsafe(sql);
     };
-    await expect(onPlain(commit)()).rejects.toThrow("must not begin or end one");
-    await expectNothing();
+    for (const isolationLevel of [undefined, "Serializable"]) {
+      await expect(onPlain(resolver, { isolationLevel })()).rejects.toThrow(why);
+      await expectNothing();
+    }
+  });
+
+  test("has a time limit in the database, with no key too, which a nested key leaves alone", async () => {
+    const inner = keyed(() => {});
+    const limit = () => inner("inner").then(() => db.$queryRaw`SHOW statement_timeout`);
+    for (const key of [null, "key"]) {
+      const call = keyed(limit, { required: false, transactionMs: 120_000 });
+      expect(await call(key)).toEqual([{ statement_timeout: "2min" }]);
+    }
   });
 });
 
@@ -180,6 +206,11 @@ describe("a statement that fails unseen: an error that names it, and nothing sto
       (db) => void db.note.update(missing).catch(() => {}),
       /record/,
     ],
+    [
+      "a batch that is never awaited",
+      (db) => void db.$transaction([db.note.update(missing)]).catch(() => {}),
+      /record/,
+    ],
     ["half of a nested write", (db) => db.note.create(halfDone()).catch(() => {}), /record/],
     [
       "swallowed, with more writes after it",
@@ -199,7 +230,14 @@ describe("a statement that fails unseen: an error that names it, and nothing sto
   });
 
   test('but a "no such row" that is handled is no failure', async () => {
-    await keyed(() => db.note.update(missing).catch(() => db.note.create(me.note("a"))))();
+    const parent = await db.note.create({ data: { owner: "someone else", text: "parent" } });
+    const nested = { ...missing, data: { of: { connect: { id: parent.id } } } };
+    await keyed(() =>
+      db.note
+        .update(missing)
+        .catch(() => db.note.update(nested))
+        .catch(() => db.note.create(me.note("a"))),
+    )();
     expect(await me.notes()).toEqual(["a"]);
   });
 });

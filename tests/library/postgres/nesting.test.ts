@@ -44,6 +44,15 @@ describe("$transaction is a savepoint", () => {
     expect(await me.notes()).toEqual(["beside", "other savepoint"]);
   });
 
+  test("it may await a query that was started before it", async () => {
+    const load = async () => (await write("first"), write("second"));
+    await keyed(() => {
+      const loading = load();
+      return db.$transaction(() => loading);
+    })();
+    expect(await me.notes()).toEqual(["first", "second"]);
+  });
+
   test("one that hangs does not keep the key", async () => {
     const hang = () => db.$transaction(() => write("x").then(() => new Promise(ignore)));
     await expect(keyed(hang, { transactionMs: 300 })()).rejects.toThrow("transactionMs");
@@ -117,6 +126,12 @@ describe("isolation", () => {
     const options = { store: prismaStore(single), isolationLevel: "Serializable" };
     await withKey("key", (tx) => write(texts.shift(), tx), options);
     expect(await me.notes()).toEqual(["a"]);
+  });
+
+  test("another service's error with the same number is no conflict", async () => {
+    const work = vi.fn(() => Promise.reject(Object.assign(new Error("Unauthorized"), { code: 40001 })));
+    await expect(withKey("key", work)).rejects.toThrow("Unauthorized");
+    expect(work).toHaveBeenCalledOnce();
   });
 
   test("a conflict that keeps coming back ends in 503", async () => {
@@ -204,8 +219,9 @@ describe("a keyed call inside keyed work", () => {
       ["key", "other"],
     ]);
     await expect(withKey("third", ignore, { ...own, isolationLevel: "Serializable" })).rejects.toThrow(
-      "isolates",
+      "the library's stores",
     );
+    await expect(withKey("fourth", () => write("x"), own)).rejects.toThrow("joins only");
   });
 });
 
@@ -230,7 +246,10 @@ describe("afterCommit", () => {
     logged.mockRestore();
   });
 
-  test("follows its savepoint or its nested key, and never follows a rejection", async () => {
+  test.each([
+    ["our store", store],
+    ["a store that wraps ours", { ...store, transaction: (...call) => store.transaction(...call) }],
+  ])("follows its savepoint or its nested key, and never a rejection, on %s", async (_, store) => {
     const ran = [];
     const note = (name) => afterCommit(() => ran.push(name));
     const nesting = async () => {
@@ -240,8 +259,8 @@ describe("afterCommit", () => {
       expect(ran).toEqual([]);
     };
     const reject = () => nesting().then(() => Promise.reject(new TRPCError({ code: "FORBIDDEN" })));
-    await expect(keyed(reject)("rejected")).rejects.toMatchObject({ code: "FORBIDDEN" });
-    await keyed(nesting)();
+    await expect(keyed(reject, { store })("rejected")).rejects.toMatchObject({ code: "FORBIDDEN" });
+    await keyed(nesting, { store })();
     expect(ran).toEqual(["savepoint", "inner key"]);
   });
 });
