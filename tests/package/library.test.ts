@@ -1,91 +1,82 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+// The library's own package, installed alone in an empty project.
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
-import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { afterAll, beforeAll, expect, inject, test } from "vitest";
+import manifest from "../../src/idempotency/package.json";
 import { ROOT } from "../../src/server/root";
-import { createDatabase, startPostgres } from "../support/postgres";
+import { packagesLoadedBy } from "./bundle";
 import { emptyFolder, run } from "./project";
 
-const postgres = await startPostgres();
-afterAll(postgres.stop);
+const { path, remove } = emptyFolder();
+const installed = join(path, "node_modules", manifest.name);
+const read = (...parts) => readFileSync(join(...parts), "utf8");
+beforeAll(() => run(path, `npm init -y && npm install --no-audit ${inject("library")}`));
+afterAll(remove);
 
-/** Every block of the guide that opens with a file's name. */
-const guide = readFileSync(join(ROOT, "docs/add-to-your-app.md"), "utf8");
-const snippets = [...guide.matchAll(/^```\w+\n\/\/ (\S+)\n(.*?)^```/gms)].map(([, name, code]) => ({
-  name,
-  code,
-}));
+test("it brings at most 5 packages and 2 MB, and no install script", () => {
+  const packages = Object.entries(JSON.parse(read(path, "package-lock.json")).packages).slice(1);
+  expect(packages.map(([name]) => name)).toContain(`node_modules/${manifest.name}`);
+  expect(packages.length).toBeLessThanOrEqual(5);
+  expect(packages.filter(([, entry]) => entry.hasInstallScript)).toEqual([]);
 
-const NEEDS =
-  "prisma@7 @prisma/client@7 @prisma/adapter-pg@7 zod superjson react react-dom @tanstack/react-query";
-const TOOLS = "typescript@6 tsx @types/node@20 @types/react @types/react-dom";
+  const files = readdirSync(join(path, "node_modules"), { recursive: true });
+  const bytes = files.reduce((sum, file) => sum + statSync(join(path, "node_modules", file)).size, 0);
+  expect(bytes).toBeLessThan(2_000_000);
+});
 
-describe.each([
-  { title: "the newest tRPC, with superjson", trpc: "11", edit: (code) => code },
-  {
-    title: "tRPC 11.4.0, with no transformer",
-    trpc: "11.4.0",
-    edit: (code) => code.replace(/^.*superjson.*\n/gm, ""),
-  },
-  {
-    title: "a copy of src/idempotency",
-    trpc: "11",
-    copied: true,
-    edit: (code) => code.replaceAll('"order-once/', '"./idempotency/'),
-  },
-])("an app that follows the guide, on $title", ({ trpc, edit, copied }) => {
-  const { path, remove } = emptyFolder();
-  const env = {};
-  afterAll(remove);
-  beforeAll(async () => {
-    cpSync(join(import.meta.dirname, "host"), path, { recursive: true });
-    if (copied) cpSync(join(ROOT, "src/idempotency"), join(path, "idempotency"), { recursive: true });
-    for (const { name, code } of snippets) writeFileSync(join(path, name), code, { flag: "a" });
-    for (const name of [...snippets.map(({ name }) => name), "check-types.ts", "main.tsx"]) {
-      writeFileSync(join(path, name), edit(readFileSync(join(path, name), "utf8")));
+test("it has its own README, and the project's licence", () => {
+  expect(read(installed, "README.md")).toMatch(/^# @order-once\/idempotency\n/);
+  expect(read(installed, "LICENSE")).toBe(read(ROOT, "LICENSE"));
+});
+
+test("publint and arethetypeswrong find nothing", async () => {
+  expect(await run(ROOT, `npx publint run ${inject("library")} --strict`)).toContain("All good!");
+  // It exits with 1 on a problem. The profile leaves out `require`, since the package is ESM only.
+  await run(ROOT, `npx attw ${inject("library")} --profile esm-only`);
+});
+
+const PATHS = [
+  ["", [], ["once", "afterCommit", "derivedKey", "outside", "IdempotencyError"]],
+  ["/fetch", [], ["idempotentHandler"]],
+  ["/prisma", [], ["prismaStore", "ambient", "outside"]],
+  ["/pg", [], ["pgStore"]],
+  ["/testing", [], ["assertOnce"]],
+  ["/drizzle", ["drizzle-orm"]],
+  ["/trpc", ["@trpc/server"]],
+  ["/next", ["next", "react"]],
+  ["/client", ["@trpc/client", "@trpc/server"]],
+  ["/react", ["@tanstack/react-query", "react"]],
+];
+
+test("the table above has every path", () => {
+  const exported = Object.keys(manifest.exports).filter((name) => name !== "./package.json");
+  expect(PATHS.map(([name]) => `.${name}`).sort()).toEqual(exported.sort());
+});
+
+test.each(PATHS)("the path '%s' loads no peer but %j", async (name, peers) => {
+  const external = Object.keys(manifest.peerDependencies);
+  // A browser build fails on any of Node's own modules.
+  const platform = ["/client", "/react"].includes(name) ? "browser" : "node";
+  const loaded = await packagesLoadedBy(manifest.name + name, { path, platform, external });
+  expect(loaded.filter((name) => external.includes(name))).toEqual(peers);
+});
+
+test.each(PATHS.filter(([, peers]) => peers.length === 0))(
+  "the path '%s' loads with no peer installed, by import and by require",
+  async (name, _, exports) => {
+    for (const load of [`await import("${manifest.name}${name}")`, `require("${manifest.name}${name}")`]) {
+      const names = await run(path, `node --no-warnings -e 'console.log(Object.keys(${load}).join())'`);
+      expect(names.split(",")).toEqual(expect.arrayContaining(exports));
     }
-    env.DATABASE_URL = await createDatabase(postgres.url);
-    const ours = copied ? "structured-headers" : inject("tarball");
-    await run(
-      path,
-      `npm install --no-audit -E @trpc/server@${trpc} @trpc/client@${trpc} ${NEEDS} ${TOOLS} ${ours}`,
-    );
-    await run(path, 'npx prisma generate && npx prisma db push --url "$DATABASE_URL"', env);
-  });
+  },
+);
 
-  test("type-checks, with no `any` and no cast", async () => {
-    expect(snippets.map(({ code }) => code.replace(/>.*</g, "")).join()).not.toMatch(
-      /^(?!\s*\/\/).*\b(any|as)\b/m,
-    );
-    expect(await run(path, "npx tsc")).toBe("");
-  });
-
-  test("makes one row from 50 duplicates, and names the fix for each thing forgotten", async () => {
-    expect(JSON.parse(await run(path, "npx tsx main.tsx", env))).toEqual({
-      rows: 1,
-      differentAnswers: 1,
-      page: expect.stringContaining("<button>Book"),
-      withoutLink: expect.stringContaining("put idempotencyLink first in the links"),
-      withoutIdentity: expect.stringContaining("scope: (ctx) => ctx.userId"),
-      withoutModel: expect.stringContaining("Add it to schema.prisma"),
-      withoutTable: expect.stringContaining("prisma migrate dev"),
-    });
-  });
-
-  if (copied) return;
-  test.each([
-    ["trpc", "node", ["@trpc/server", "structured-headers", "superjson", "copy-anything", "is-what"]],
-    ["prisma", "node", []],
-    ["client", "browser", ["@trpc/client", "@trpc/server"]],
-    ["react", "browser", ["@tanstack/query-core", "@tanstack/react-query", "react"]],
-  ])(
-    "order-once/%s builds for %s, and loads only the host's copies of %j",
-    async (entry, platform, allowed) => {
-      const stdin = { contents: `export * from "order-once/${entry}"`, resolveDir: path };
-      const options = { stdin, platform, absWorkingDir: path, bundle: true, write: false, metafile: true };
-      const files = Object.keys((await build(options)).metafile.inputs);
-      const expected = ["order-once/dist/library", ...allowed].map((name) => `node_modules/${name}/`);
-      expect(files.filter((file) => !expected.some((start) => file.startsWith(start)))).toEqual(["<stdin>"]);
-    },
-  );
+test('every file that says "use client" still does after the build', () => {
+  const clientFiles = (folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((file) => /(?<!\.d)\.(js|tsx?)$/.test(file) && /^"use client";$/m.test(read(folder, file)))
+      .map((file) => file.replace(/\.\w+$/, ""))
+      .sort();
+  expect(clientFiles(installed)).toContain("react/index");
+  expect(clientFiles(installed)).toEqual(clientFiles(join(ROOT, "src/idempotency")));
 });

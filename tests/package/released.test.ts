@@ -1,0 +1,104 @@
+// The folder released/ is an app that follows the guide of version 0.1.0 word for word. Never update it.
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import { ROOT } from "../../src/server/root";
+import { createDatabase, query, startPostgres } from "../support/postgres";
+import { packagesLoadedBy } from "./bundle";
+import { emptyFolder, run } from "./project";
+
+const postgres = await startPostgres();
+afterAll(postgres.stop);
+
+const SOURCE = join(import.meta.dirname, "released");
+const NEEDS =
+  "prisma@7 @prisma/client@7 @prisma/adapter-pg@7 zod superjson react react-dom @tanstack/react-query";
+const TOOLS = "typescript@6 tsx @types/node@20 @types/react @types/react-dom";
+
+// The three setups share one folder, and each installs only what differs from the one before.
+const { path, remove } = emptyFolder();
+afterAll(remove);
+
+describe.each([
+  {
+    title: "a copy of src/idempotency",
+    install: `@trpc/server@11 @trpc/client@11 ${NEEDS} ${TOOLS} structured-headers`,
+    copied: true,
+    edit: (code) => code.replaceAll('"order-once/', '"./idempotency/'),
+  },
+  {
+    title: "the newest tRPC, with superjson",
+    install: `${inject("tarball")} ${inject("library")}`,
+    edit: (code) => code,
+  },
+  {
+    title: "tRPC 11.4.0, with no transformer",
+    install: "@trpc/server@11.4.0 @trpc/client@11.4.0",
+    edit: (code) => code.replace(/^.*superjson.*\n/gm, ""),
+  },
+])("an app written for 0.1.0, on $title", ({ install, edit, copied }) => {
+  const env = {};
+  const report = async (file) => JSON.parse(await run(path, `npx tsx ${file}`, env));
+
+  beforeAll(async () => {
+    // package.json is written once, since it lists what is installed.
+    cpSync(SOURCE, path, { recursive: true, force: false });
+    for (const name of readdirSync(SOURCE).filter((name) => /\.tsx?$/.test(name))) {
+      writeFileSync(join(path, name), edit(readFileSync(join(SOURCE, name), "utf8")));
+    }
+    rmSync(join(path, "idempotency"), { recursive: true, force: true });
+    if (copied) {
+      const filter = (file) => !/idempotency\/(next|drizzle)$/.test(file);
+      cpSync(join(ROOT, "src/idempotency"), join(path, "idempotency"), { recursive: true, filter });
+      rmSync(join(path, "both-packages.ts"));
+    }
+    env.DATABASE_URL = await createDatabase(postgres.url);
+    await run(path, `npm install --no-audit -E ${install}`);
+    await run(path, 'npx prisma generate && npx prisma db push --url "$DATABASE_URL"', env);
+  });
+
+  test("type-checks", async () => {
+    expect(await run(path, "npx tsc")).toBe("");
+  });
+
+  test("runs once on a store of its own, with the six methods", async () => {
+    expect(await report("own-store.ts")).toEqual({
+      first: expect.stringContaining("The first run fails"),
+      runs: 2,
+      rows: 1,
+      differentAnswers: 1,
+      otherInput: "UNPROCESSABLE_CONTENT",
+    });
+  });
+
+  if (!copied) {
+    test("mixes the old paths with the new package, either way round", async () => {
+      const expected = { runs: 2, commits: 1, rows: 1, mark: { kind: "rejection", details: { left: 0 } } };
+      expect(await report("both-packages.ts")).toEqual([expected, expected]);
+    });
+
+    test.each([
+      ["trpc", "node", ["@trpc/server", "structured-headers", "superjson", "copy-anything", "is-what"]],
+      ["prisma", "node", []],
+      ["client", "browser", ["@trpc/client", "@trpc/server"]],
+      ["react", "browser", ["@tanstack/query-core", "@tanstack/react-query", "react"]],
+    ])("order-once/%s builds for %s, and loads only the host's copies of %j", async (entry, platform, allowed) => {
+      const loaded = await packagesLoadedBy(`order-once/${entry}`, { path, platform });
+      expect(loaded.filter((name) => !allowed.includes(name))).toEqual(["order-once"]);
+    });
+  }
+
+  // Last, because it drops the table of keys.
+  test("makes one row from 50 duplicates, and names the fix for each thing forgotten", async () => {
+    await query(env.DATABASE_URL, 'TRUNCATE "Booking"');
+    expect(await report("main.tsx")).toEqual({
+      rows: 1,
+      differentAnswers: 1,
+      page: expect.stringContaining("<button>Book"),
+      withoutLink: expect.stringContaining("put idempotencyLink first in the links"),
+      withoutIdentity: expect.stringContaining("scope: (ctx) => ctx.userId"),
+      withoutModel: expect.stringContaining("Add it to schema.prisma"),
+      withoutTable: expect.stringContaining("prisma migrate dev"),
+    });
+  });
+});
