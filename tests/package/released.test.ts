@@ -82,10 +82,13 @@ describe.each([
       ["prisma", "node", []],
       ["client", "browser", ["@trpc/client", "@trpc/server"]],
       ["react", "browser", ["@tanstack/query-core", "@tanstack/react-query", "react"]],
-    ])("order-once/%s builds for %s, and loads only the host's copies of %j", async (entry, platform, allowed) => {
-      const loaded = await packagesLoadedBy(`order-once/${entry}`, { path, platform });
-      expect(loaded.filter((name) => !allowed.includes(name))).toEqual(["order-once"]);
-    });
+    ])(
+      "order-once/%s builds for %s, and loads only the host's copies of %j",
+      async (entry, platform, allowed) => {
+        const loaded = await packagesLoadedBy(`order-once/${entry}`, { path, platform });
+        expect(loaded.filter((name) => !allowed.includes(name))).toEqual(["order-once"]);
+      },
+    );
   }
 
   // Last, because it drops the table of keys.

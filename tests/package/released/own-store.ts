@@ -12,7 +12,8 @@ async function read(client: Prisma.TransactionClient, { scope, key }: { scope: s
 }
 
 const store: Store<Prisma.TransactionClient> = {
-  transaction: (claim, work) => db.$transaction(work, { maxWait: claim.waitMs, timeout: claim.transactionMs }),
+  transaction: (claim, work) =>
+    db.$transaction(work, { maxWait: claim.waitMs, timeout: claim.transactionMs }),
   async claim(tx, claim) {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${claim.scope}), hashtext(${claim.key}))`;
     const row = await read(tx, claim);
