@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, inject } from "vitest";
+import { freePort, query } from "../../support/postgres";
+import { launch } from "../../support/process";
+import { run } from "../project";
+import { follow, snippetsOf } from "../snippets";
+
+const CHOICES = "--CI --appRouter --trpc --prisma --dbProvider postgres --nextAuth --noGit --noInstall";
+/** What the recipes import, and what runs them. */
+const EXTRAS = [
+  "stripe@23 pg-boss@10 pg@8 @types/pg@8 drizzle-orm@0.45 drizzle-kit@0.31",
+  "@opentelemetry/api@1 @opentelemetry/sdk-trace-node@2 @opentelemetry/sdk-metrics@2 vitest@4 tsx@4",
+].join(" ");
+
+export const SNIPPETS = ["docs/add-to-your-app.md", "docs/recipes.md", "src/idempotency/README.md"].flatMap(snippetsOf);
+
+export const SETTINGS = {
+  NEXT_TELEMETRY_DISABLED: "1",
+  CHECKPOINT_DISABLE: "1",
+  AUTH_TRUST_HOST: "true",
+  AUTH_DISCORD_ID: "unused",
+  AUTH_DISCORD_SECRET: "unused",
+  STRIPE_WEBHOOK_SECRET: "whsec_test",
+  CRON_SECRET: "cron",
+};
+
+function edit(file, change) {
+  writeFileSync(file, change(readFileSync(file, "utf8")));
+}
+
+/** Makes `path` a new create-t3-app project, and follows the docs in it. */
+export async function create(path) {
+  await run(join(path, ".."), `npx --yes create-t3-app@7.40.0 ${path.split("/").at(-1)} ${CHOICES}`);
+  // Its layout would download a font during the build.
+  edit(join(path, "src/app/layout.tsx"), (code) =>
+    code.replace(/^import .*next\/font.*$/m, 'const Geist = (_: object) => ({ className: "", variable: "" });'),
+  );
+  for (const snippet of SNIPPETS) follow(snippet, path);
+  cpSync(join(import.meta.dirname, "modules.ts"), join(path, "modules.test.mjs"));
+  const config = { resolve: { alias: { "~": join(path, "src") } } };
+  writeFileSync(join(path, "vitest.config.mjs"), `export default ${JSON.stringify(config)}`);
+  await run(path, `npm install --no-audit ${inject("library")} ${EXTRAS}`, SETTINGS);
+}
+
+/** Moves that project to Next 16 and Prisma 7, which takes its address through a driver adapter. */
+export async function upgrade(path) {
+  edit(join(path, "prisma/schema.prisma"), (schema) => schema.replace(/^ *url += env.*\n/m, ""));
+  edit(join(path, "src/server/db.ts"), (code) =>
+    `import { PrismaPg } from "@prisma/adapter-pg";\n${code}`.replace(
+      "new PrismaClient({",
+      "$& adapter: new PrismaPg({ connectionString: env.DATABASE_URL }),",
+    ),
+  );
+  writeFileSync(join(path, "prisma.config.js"), "export default { datasource: { url: process.env.DATABASE_URL } };");
+  for (const folder of [".next", "generated"]) rmSync(join(path, folder), { recursive: true, force: true });
+  // npm cannot move packages that are each other's peers in one step.
+  await run(path, "npm uninstall --no-audit next next-auth prisma @prisma/client @auth/prisma-adapter");
+  const newer = "next@16 next-auth@beta prisma@7 @prisma/client@7 @prisma/adapter-pg@7 @auth/prisma-adapter@2";
+  await run(path, `npm install --no-audit ${newer}`, SETTINGS);
+}
+
+/** Makes the tables, builds the app, which checks the types of every file, and starts it. */
+export async function start(path, databaseUrl) {
+  const env = { ...SETTINGS, DATABASE_URL: databaseUrl, POOLER_URL: databaseUrl };
+  await run(path, "npx prisma db push && npx prisma generate && npx next build", env);
+
+  const port = String(await freePort());
+  const command = [process.execPath, "node_modules/next/dist/bin/next", "start", "-H", "127.0.0.1", "-p", port];
+  const server = launch({ ...env, NODE_ENV: "production", PORT: port }, { command, cwd: path });
+  const url = `http://127.0.0.1:${port}`;
+  await expect.poll(() => server.printed.stdout + server.printed.stderr).toContain("Ready");
+
+  const sql = async (text, ...values) => (await query(databaseUrl, text, values)).rows;
+  /** A new user with a session, as NextAuth would leave one after signing in. */
+  async function signIn() {
+    const id = randomUUID();
+    await sql(`INSERT INTO "User" (id) VALUES ($1)`, id);
+    await sql(`INSERT INTO "Session" (id, "sessionToken", "userId", expires) VALUES ($1, $1, $1, now() + '30 days')`, id);
+    return {
+      id,
+      cookie: { name: "authjs.session-token", value: id, url },
+      posts: () => sql(`SELECT id, name FROM "Post" WHERE "createdById" = $1 ORDER BY id`, id),
+    };
+  }
+  return { path, url, env, sql, signIn, stop: () => server.stop("SIGKILL") };
+}
