@@ -57,7 +57,7 @@ export async function upgrade(path) {
   for (const folder of [".next", "generated"]) rmSync(join(path, folder), { recursive: true, force: true });
   // npm cannot move packages that are each other's peers in one step.
   await run(path, "npm uninstall --no-audit next next-auth prisma @prisma/client @auth/prisma-adapter");
-  const newer = "next@16 next-auth@beta prisma@7 @prisma/client@7 @prisma/adapter-pg@7 @auth/prisma-adapter@2";
+  const newer = "next@16 next-auth@5.0.0-beta.32 prisma@7 @prisma/client@7 @prisma/adapter-pg@7 @auth/prisma-adapter@2";
   await run(path, `npm install --no-audit ${newer}`, SETTINGS);
 }
 
