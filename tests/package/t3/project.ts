@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, inject } from "vitest";
+import { expect, inject, vi } from "vitest";
 import { freePort, query } from "../../support/postgres";
 import { launch } from "../../support/process";
 import { run } from "../project";
@@ -70,7 +70,7 @@ export async function start(path, databaseUrl) {
   const command = [process.execPath, "node_modules/next/dist/bin/next", "start", "-H", "127.0.0.1", "-p", port];
   const server = launch({ ...env, NODE_ENV: "production", PORT: port }, { command, cwd: path });
   const url = `http://127.0.0.1:${port}`;
-  await expect.poll(() => server.printed.stdout + server.printed.stderr).toContain("Ready");
+  await vi.waitFor(() => expect(server.printed.stdout + server.printed.stderr).toContain("Ready"), 60_000);
 
   const sql = async (text, ...values) => (await query(databaseUrl, text, values)).rows;
   /** A new user with a session, as NextAuth would leave one after signing in. */
