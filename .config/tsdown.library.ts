@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig } from "tsdown";
 
@@ -16,7 +17,12 @@ export default defineConfig({
   root: ".",
   // Fails the build on an import that the library's package.json does not declare.
   deps: { onlyBundle: [] },
-  copy: [{ from: ["package.json", "README.md", "LICENSE"], to: outDir }],
+  copy: [{ from: ["README.md", "LICENSE"], to: outDir }],
+  // In the source, `exports` names the .ts files, because bundlers follow it for an import of that folder.
+  onSuccess() {
+    const manifest = readFileSync("src/idempotency/package.json", "utf8");
+    writeFileSync(resolve(outDir, "package.json"), manifest.replaceAll("/index.ts", "/index.js"));
+  },
   dts: true,
   fixedExtension: false,
   logLevel: "error",
