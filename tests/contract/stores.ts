@@ -49,5 +49,5 @@ export const STORES = {
     };
   },
   "drizzle-node-postgres": (url) => onDrizzle(onNodePostgres(poolOn(url))),
-  "drizzle-postgres-js": (url) => onDrizzle(onPostgresJs(postgres(url))),
+  "drizzle-postgres-js": (url) => onDrizzle(onPostgresJs(postgres(url, { onnotice() {} }))),
 };

@@ -40,16 +40,22 @@ describe.each([
     const vitest = `sh -c 'POOLER_URL=$TEST_DATABASE_URL npx vitest run --reporter json --outputFile report.json'`;
     const env = { ...app.env, TEST_DATABASE_URL: app.env.DATABASE_URL };
     await run(path, `${behindPgbouncer} ${vitest} || (cat report.json; false)`, env);
-    expect(JSON.parse(await run(path, "cat report.json"))).toMatchObject({ numPassedTests: 7, success: true });
+    expect(JSON.parse(await run(path, "cat report.json"))).toMatchObject({
+      numPassedTests: 7,
+      success: true,
+    });
   });
 
   if (prepare !== create) return;
   test("the Prisma model, the SQL and the Drizzle schema make the same table", async () => {
     async function describeTable(url) {
-      const { rows } = await query(url, `
+      const { rows } = await query(
+        url,
+        `
         SELECT concat_ws(' ', column_name, udt_name, datetime_precision, is_nullable, column_default IS NULL) AS part
         FROM information_schema.columns WHERE table_name = 'IdempotencyKey'
-        UNION SELECT indexdef FROM pg_indexes WHERE tablename = 'IdempotencyKey' ORDER BY 1`);
+        UNION SELECT indexdef FROM pg_indexes WHERE tablename = 'IdempotencyKey' ORDER BY 1`,
+      );
       return rows;
     }
     const fromPrisma = await describeTable(app.env.DATABASE_URL);

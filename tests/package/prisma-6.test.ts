@@ -8,13 +8,19 @@ const postgres = await startPostgres();
 const { path, remove } = emptyFolder();
 afterAll(postgres.stop);
 afterAll(remove);
-beforeAll(() => run(path, "npm init -y && npm install --no-audit prisma@6.19 @prisma/client@6.19 @prisma/adapter-pg@6.19"));
+beforeAll(() =>
+  run(path, "npm init -y && npm install --no-audit prisma@6.19 @prisma/client@6.19 @prisma/adapter-pg@6.19"),
+);
 
 test.each([
   ["a driver adapter", "adapter"],
   ["its own engine", "native"],
 ])("tests/library passes on Prisma 6.19, with %s", async (_, PRISMA_ENGINE) => {
   const env = { PRISMA_DIR: path, PRISMA_ENGINE, TEST_DATABASE_URL: postgres.url, NO_COLOR: "1" };
-  const output = await run(ROOT, "npx vitest run --config tests/vitest.config.ts tests/library/postgres", env);
+  const output = await run(
+    ROOT,
+    "npx vitest run --config tests/vitest.config.ts tests/library/postgres",
+    env,
+  );
   expect(output).toMatch(/Test Files +\d+ passed/);
 });

@@ -10,7 +10,9 @@ const postgres = await startPostgres();
 const { path, remove } = emptyFolder();
 afterAll(postgres.stop);
 afterAll(remove);
-beforeAll(() => run(path, `npm init -y && npm install --no-audit ${inject("library")} pg@8 jest@30 vitest@4`));
+beforeAll(() =>
+  run(path, `npm init -y && npm install --no-audit ${inject("library")} pg@8 jest@30 vitest@4`),
+);
 
 const TESTS = `
 import pg from "pg";
@@ -37,14 +39,20 @@ test.each([
   ["vitest", "npx vitest run", /2 failed \| 2 passed/],
   ["@jest/globals", "NODE_OPTIONS=--experimental-vm-modules npx jest --forceExit", /2 failed, 2 passed/],
   ["node:test", "node --test --test-reporter tap", /# pass 2\n# fail 2/],
-])("with `test` from %s, it passes keyed code, and says what is wrong with the rest", async (from, command, summary) => {
-  const url = await createDatabase(postgres.url);
-  const table = snippetsOf("docs/recipes.md").find(({ name }) => name.endsWith(".sql"));
-  await query(url, `${table.code} CREATE TABLE booking (id serial, at timestamptz DEFAULT now())`);
-  writeFileSync(join(path, "booking.test.mjs"), `import { test } from "${from}";${TESTS}`);
+])(
+  "with `test` from %s, it passes keyed code, and says what is wrong with the rest",
+  async (from, command, summary) => {
+    const url = await createDatabase(postgres.url);
+    const table = snippetsOf("docs/recipes.md").find(({ name }) => name.endsWith(".sql"));
+    await query(url, `${table.code} CREATE TABLE booking (id serial, at timestamptz DEFAULT now())`);
+    writeFileSync(join(path, "booking.test.mjs"), `import { test } from "${from}";${TESTS}`);
 
-  const output = await run(path, `${command} booking.test.mjs 2>&1 || true`, { DATABASE_URL: url, NO_COLOR: "1" });
-  expect(output).toMatch(summary);
-  expect(output).toContain("a write escaped the transaction");
-  expect(output).toContain("Is the call protected");
-});
+    const output = await run(path, `${command} booking.test.mjs 2>&1 || true`, {
+      DATABASE_URL: url,
+      NO_COLOR: "1",
+    });
+    expect(output).toMatch(summary);
+    expect(output).toContain("a write escaped the transaction");
+    expect(output).toContain("Is the call protected");
+  },
+);

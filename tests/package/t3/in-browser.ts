@@ -28,7 +28,8 @@ export function testInBrowser(app) {
 
   describe("the guide's form", () => {
     const CREATE = "**/api/trpc/post.create*";
-    const latest = (page, name) => see(page.getByText(`Your most recent post: ${name}`)).toBeVisible(PATIENCE);
+    const latest = (page, name) =>
+      see(page.getByText(`Your most recent post: ${name}`)).toBeVisible(PATIENCE);
 
     test("posts once for a double click, and again for each thing typed after it", async () => {
       const { page, names, button } = await visit("/");
@@ -46,7 +47,12 @@ export function testInBrowser(app) {
 
     test("posts once when the answer is lost and the page is reloaded", async () => {
       const { page, names, button } = await visit("/");
-      await page.route(CREATE, (route) => route.fetch().then(() => route.abort()).catch(() => {}));
+      await page.route(CREATE, (route) =>
+        route
+          .fetch()
+          .then(() => route.abort())
+          .catch(() => {}),
+      );
       await page.getByPlaceholder("Title").fill("lost");
       await button("Submit").click();
       await expect.poll(names).toEqual(["lost"]);

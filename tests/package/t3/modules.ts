@@ -19,7 +19,10 @@ const scope = "modules";
 test("the README's function", async () => {
   const { id } = await db.user.create({ data: {} });
   const first = await importPost(id, "key", "Hello");
-  expect([first.replayed, await importPost(id, "key", "Hello")]).toEqual([false, { ...first, replayed: true }]);
+  expect([first.replayed, await importPost(id, "key", "Hello")]).toEqual([
+    false,
+    { ...first, replayed: true },
+  ]);
 });
 
 test("a job is enqueued once, with a key of its own, and announced once", async () => {

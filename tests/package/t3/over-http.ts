@@ -21,7 +21,9 @@ export function testOverHttp(app) {
     expect((await post("")).status).toBe(400);
 
     const answers = await times(20, () => post("a"));
-    expect(new Set(answers.map(({ status, text }) => status + text))).toEqual(new Set([201 + answers[0].text]));
+    expect(new Set(answers.map(({ status, text }) => status + text))).toEqual(
+      new Set([201 + answers[0].text]),
+    );
     expect(answers.filter(({ replayed }) => !replayed)).toHaveLength(1);
     expect((await post("b")).status).toBe(422);
     expect(await user.posts()).toEqual([{ id: JSON.parse(answers[0].text).id, name: "a" }]);
@@ -39,29 +41,44 @@ export function testOverHttp(app) {
   test("a webhook is checked, retried until its row exists, and then counted once", async () => {
     const [id, invoiceId] = [`evt_${randomUUID()}`, randomUUID()];
     const object = { metadata: { invoiceId }, amount_received: 500 };
-    const payload = JSON.stringify({ id, object: "event", type: "payment_intent.succeeded", data: { object } });
+    const payload = JSON.stringify({
+      id,
+      object: "event",
+      type: "payment_intent.succeeded",
+      data: { object },
+    });
     async function deliver(secret = app.env.STRIPE_WEBHOOK_SECRET) {
       const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret });
       return (await send("/api/webhooks/stripe", { "Stripe-Signature": signature }, payload)).status;
     }
-    const kept = () => app.sql(`SELECT "expiresAt" > now() + '3 days' AS long FROM "IdempotencyKey" WHERE key = $1`, id);
+    const kept = () =>
+      app.sql(`SELECT "expiresAt" > now() + '3 days' AS long FROM "IdempotencyKey" WHERE key = $1`, id);
 
     expect([await deliver("whsec_wrong"), await deliver(), await kept()]).toEqual([400, 500, []]);
     await app.sql(`INSERT INTO "Invoice" (id) VALUES ($1)`, invoiceId);
     expect(await times(5, () => deliver())).toEqual(Array(5).fill(200));
-    expect(await app.sql(`SELECT "paidCents" FROM "Invoice" WHERE id = $1`, invoiceId)).toEqual([{ paidCents: 500 }]);
+    expect(await app.sql(`SELECT "paidCents" FROM "Invoice" WHERE id = $1`, invoiceId)).toEqual([
+      { paidCents: 500 },
+    ]);
     expect(await kept()).toEqual([{ long: true }]);
   });
 
   test("each visitor gets a cookie with the page, and keys of their own", async () => {
     const visitor = async () =>
-      (await fetch(`${app.url}/write`)).headers.getSetCookie().find((cookie) => cookie.startsWith("visitor="));
-    const create = (cookie) => send("/api/invoices", { Cookie: cookie.split(";")[0], "Idempotency-Key": "key" });
+      (await fetch(`${app.url}/write`)).headers
+        .getSetCookie()
+        .find((cookie) => cookie.startsWith("visitor="));
+    const create = (cookie) =>
+      send("/api/invoices", { Cookie: cookie.split(";")[0], "Idempotency-Key": "key" });
     const [one, other] = await times(2, visitor);
 
     const first = await create(one);
     expect(await create(one)).toEqual({ status: 201, text: first.text, replayed: true });
-    expect(await create(other)).toEqual({ status: 201, text: expect.not.stringContaining(first.text), replayed: false });
+    expect(await create(other)).toEqual({
+      status: 201,
+      text: expect.not.stringContaining(first.text),
+      replayed: false,
+    });
     expect((await create("visitor=ada")).status).toBe(401);
   });
 

@@ -14,7 +14,9 @@ const EXTRAS = [
   "@opentelemetry/api@1 @opentelemetry/sdk-trace-node@2 @opentelemetry/sdk-metrics@2 vitest@4 tsx@4",
 ].join(" ");
 
-export const SNIPPETS = ["docs/add-to-your-app.md", "docs/recipes.md", "src/idempotency/README.md"].flatMap(snippetsOf);
+export const SNIPPETS = ["docs/add-to-your-app.md", "docs/recipes.md", "src/idempotency/README.md"].flatMap(
+  snippetsOf,
+);
 
 export const SETTINGS = {
   NEXT_TELEMETRY_DISABLED: "1",
@@ -35,7 +37,10 @@ export async function create(path) {
   await run(join(path, ".."), `npx --yes create-t3-app@7.40.0 ${path.split("/").at(-1)} ${CHOICES}`);
   // Its layout would download a font during the build.
   edit(join(path, "src/app/layout.tsx"), (code) =>
-    code.replace(/^import .*next\/font.*$/m, 'const Geist = (_: object) => ({ className: "", variable: "" });'),
+    code.replace(
+      /^import .*next\/font.*$/m,
+      'const Geist = (_: object) => ({ className: "", variable: "" });',
+    ),
   );
   for (const snippet of SNIPPETS) follow(snippet, path);
   cpSync(join(import.meta.dirname, "modules.ts"), join(path, "modules.test.mjs"));
@@ -53,11 +58,15 @@ export async function upgrade(path) {
       "$& adapter: new PrismaPg({ connectionString: env.DATABASE_URL }),",
     ),
   );
-  writeFileSync(join(path, "prisma.config.js"), "export default { datasource: { url: process.env.DATABASE_URL } };");
+  writeFileSync(
+    join(path, "prisma.config.js"),
+    "export default { datasource: { url: process.env.DATABASE_URL } };",
+  );
   for (const folder of [".next", "generated"]) rmSync(join(path, folder), { recursive: true, force: true });
   // npm cannot move packages that are each other's peers in one step.
   await run(path, "npm uninstall --no-audit next next-auth prisma @prisma/client @auth/prisma-adapter");
-  const newer = "next@16 next-auth@5.0.0-beta.32 prisma@7 @prisma/client@7 @prisma/adapter-pg@7 @auth/prisma-adapter@2";
+  const newer =
+    "next@16 next-auth@5.0.0-beta.32 prisma@7 @prisma/client@7 @prisma/adapter-pg@7 @auth/prisma-adapter@2";
   await run(path, `npm install --no-audit ${newer}`, SETTINGS);
 }
 
@@ -67,7 +76,15 @@ export async function start(path, databaseUrl) {
   await run(path, "npx prisma db push && npx prisma generate && npx next build", env);
 
   const port = String(await freePort());
-  const command = [process.execPath, "node_modules/next/dist/bin/next", "start", "-H", "127.0.0.1", "-p", port];
+  const command = [
+    process.execPath,
+    "node_modules/next/dist/bin/next",
+    "start",
+    "-H",
+    "127.0.0.1",
+    "-p",
+    port,
+  ];
   const server = launch({ ...env, NODE_ENV: "production", PORT: port }, { command, cwd: path });
   const url = `http://127.0.0.1:${port}`;
   await vi.waitFor(() => expect(server.printed.stdout + server.printed.stderr).toContain("Ready"), 60_000);
@@ -77,7 +94,10 @@ export async function start(path, databaseUrl) {
   async function signIn() {
     const id = randomUUID();
     await sql(`INSERT INTO "User" (id) VALUES ($1)`, id);
-    await sql(`INSERT INTO "Session" (id, "sessionToken", "userId", expires) VALUES ($1, $1, $1, now() + '30 days')`, id);
+    await sql(
+      `INSERT INTO "Session" (id, "sessionToken", "userId", expires) VALUES ($1, $1, $1, now() + '30 days')`,
+      id,
+    );
     return {
       id,
       cookie: { name: "authjs.session-token", value: id, url },
