@@ -127,4 +127,14 @@ export function testInBrowser(app) {
     await expect.poll(() => answers).toBe(2);
     expect(await names()).toEqual(["twice"]);
   });
+
+  test("two actions on one form each run once under its key", async () => {
+    const { page, names, button } = await visit("/two-buttons");
+    for (const name of ["Approve", "Decline", "Approve", "Decline"]) {
+      const answer = page.waitForResponse((response) => response.request().method() === "POST");
+      await button(name).click();
+      expect((await answer).status()).toBe(200);
+    }
+    expect(await names()).toEqual(["approved", "declined"]);
+  });
 }

@@ -44,6 +44,7 @@ export async function create(path) {
   );
   for (const snippet of SNIPPETS) follow(snippet, path);
   cpSync(join(import.meta.dirname, "modules.ts"), join(path, "modules.test.mjs"));
+  cpSync(join(import.meta.dirname, "two-buttons"), join(path, "src/app/two-buttons"), { recursive: true });
   const config = { resolve: { alias: { "~": join(path, "src") } } };
   writeFileSync(join(path, "vitest.config.mjs"), `export default ${JSON.stringify(config)}`);
   await run(path, `npm install --no-audit ${inject("library")} ${EXTRAS}`, SETTINGS);

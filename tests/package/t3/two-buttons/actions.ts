@@ -1,0 +1,13 @@
+"use server";
+import { idempotentAction } from "@order-once/idempotency/next";
+import { store } from "~/server/db";
+import { currentUserId } from "~/server/user";
+
+/** Both actions have the same source and no `name`, so only their ids from Next tell them apart. */
+const posting = (name: string) =>
+  idempotentAction({ store, scope: currentUserId }, async (db) => {
+    await db.post.create({ data: { name, createdBy: { connect: { id: await currentUserId() } } } });
+  });
+
+export const approve = posting("approved");
+export const decline = posting("declined");
