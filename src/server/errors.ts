@@ -1,6 +1,6 @@
-import type { TRPCError } from "@trpc/server";
+import { TRPCError } from "@trpc/server";
 import { ZodError } from "zod";
-import { errorMark, type ErrorMark } from "../idempotency/trpc";
+import { errorMark, type ErrorMark, type IdempotencyContext } from "../idempotency/trpc";
 import { MAX_BATCH } from "./http/guard";
 import { describeError, log } from "./log";
 
@@ -35,4 +35,10 @@ export function publicError(error: TRPCError): PublicError {
 
 export function logUnexpected(error: TRPCError): void {
   if (error.code === "INTERNAL_SERVER_ERROR") log("server-error", describeError(error.cause ?? error));
+}
+
+/** A 503, which tells the caller when to try again. */
+export function unavailable(ctx: { idempotency: IdempotencyContext }, message: string): TRPCError {
+  ctx.idempotency.setHeader?.("Retry-After", "2");
+  return new TRPCError({ code: "SERVICE_UNAVAILABLE", message });
 }

@@ -1,6 +1,7 @@
 import { pool } from "./db";
+import { unavailable } from "./errors";
 import { jobsAreStalled } from "./jobs";
-import { unavailable, type Context } from "./trpc";
+import type { Context } from "./trpc";
 
 /** An address that has gone silent would otherwise keep the check waiting for longer than any monitor does. */
 const PING = { text: "SELECT 1", query_timeout: pool.options.connectionTimeoutMillis };

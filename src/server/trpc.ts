@@ -6,8 +6,9 @@ import {
   type OutcomeEvent,
 } from "../idempotency/trpc";
 import { db, keys } from "./db";
-import { publicError } from "./errors";
+import { publicError, unavailable } from "./errors";
 import { guestOf } from "./guest";
+import { takeTurn } from "./load-shedding";
 import { log } from "./log";
 import { transformer } from "./transformer";
 
@@ -33,12 +34,6 @@ const t = initTRPC.context<Context>().create({
 
 export const router = t.router;
 
-/** A 503, which tells the caller when to try again. */
-export function unavailable(ctx: Pick<Context, "idempotency">, message: string): TRPCError {
-  ctx.idempotency.setHeader?.("Retry-After", "2");
-  return new TRPCError({ code: "SERVICE_UNAVAILABLE", message });
-}
-
 export const publicProcedure = t.procedure.use(async ({ ctx, next }) => {
   const result = await next();
   // Only an unexpected error can mean an outage: the message of any other may quote the caller's input.
@@ -58,7 +53,7 @@ export const guestProcedure = publicProcedure.use(({ ctx, next }) => {
 });
 
 /** Runs a mutation once for each key. Its `ctx.db` is the transaction that holds the key. */
-export const idempotentProcedure = guestProcedure.use(
+export const idempotentProcedure = guestProcedure.use(takeTurn).use(
   idempotent({
     store: keys,
     scope: (ctx) => ctx.guestId,

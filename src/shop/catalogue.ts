@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Db } from "../server/db";
 import { shared } from "../server/shared";
 import { soldOut } from "./rejections";
@@ -18,8 +19,13 @@ interface Line {
 
 const scarceWhenLastRead = shared("scarce-products", () => new Map<string, boolean>());
 
+const basket = z.object({ items: z.array(z.object({ productId: z.string() })) });
+
 /** A hint that costs no query. It decides only where an order waits for its turn. */
-export const isScarce = (productId: string): boolean => scarceWhenLastRead.get(productId) ?? false;
+export function asksForScarce(input: unknown): boolean {
+  const items = basket.safeParse(input).data?.items ?? [];
+  return items.some(({ productId }) => scarceWhenLastRead.get(productId));
+}
 
 function noteScarce(products: Product[]): Product[] {
   for (const { id, stock } of products) scarceWhenLastRead.set(id, stock !== null);

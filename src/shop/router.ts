@@ -2,7 +2,6 @@ import { checkHealth } from "../server/health";
 import { guestProcedure, idempotentProcedure, publicProcedure, router } from "../server/trpc";
 import { listProducts } from "./catalogue";
 import { byIdInput, inboxInput, listInput, orderInput, payInput } from "./input";
-import { loadShedding } from "./orders/load-shedding";
 import { findOrder, listOrders } from "./orders/order";
 import { payOrder } from "./orders/pay-order";
 import { placeOrder } from "./orders/place-order";
@@ -15,12 +14,10 @@ export const shopRouter = router({
     list: publicProcedure.query(({ ctx }) => listProducts(ctx.db)),
   },
   order: {
-    create: loadShedding
-      .concat(idempotentProcedure)
+    create: idempotentProcedure
       .input(orderInput)
       .mutation(({ ctx, input }) => placeOrder(ctx.db, ctx.guestId, input)),
-    pay: loadShedding
-      .concat(idempotentProcedure)
+    pay: idempotentProcedure
       .input(payInput)
       .mutation(({ ctx, input }) => payOrder(ctx.db, ctx.guestId, input)),
     byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),

@@ -1,10 +1,11 @@
 import { db, keys } from "../server/db";
 import { env } from "../server/env";
+import { queueApart } from "../server/load-shedding";
 import { describeError, log } from "../server/log";
 import { startOnce } from "../server/shared";
 import { startServer } from "../server/start";
 import { onStop } from "../server/stop";
-import { listProducts } from "./catalogue";
+import { asksForScarce, listProducts } from "./catalogue";
 import { chargeJob } from "./payments/charge-job";
 import { localSimulator, shopUsesSimulator } from "./payments/local-simulator";
 import { stripeProvider } from "./payments/provider";
@@ -23,6 +24,7 @@ export function startShop(database: { dataDir?: string }): Promise<void> {
     await startServer(database);
     // Read once now, so that even the first orders are known to be for a scarce product or not.
     await listProducts(db);
+    queueApart(asksForScarce);
     await startWorkers();
     await resumeAbandonedPayments();
     startPurging();

@@ -6,14 +6,14 @@ const TALLY = "/api/lab/trpc/tally";
 
 /** As src/shop/ui/use-order.ts does: it waits for each change of its order, and then reads the counts. */
 async function watch(app, guest, order, onRead, closed) {
-  const readCounts = () => query(app, guest, TALLY, { orderIds: [order.id] });
+  const readCounts = () => query(app, guest, TALLY, { orderIds: [order.id], keys: [] });
   const counts = [readCounts()];
   while (order.receiptStatus !== "sent" && !closed.aborted) {
     const { id, status, receiptStatus } = order;
     order = dataOf(await query(app, guest, "/api/trpc/order.watch", { id, status, receiptStatus })) ?? order;
     onRead(order);
     if (order.status !== status || order.receiptStatus !== receiptStatus) counts.push(readCounts());
-    await sleep(300);
+    await sleep(200);
   }
   await Promise.all(counts);
 }

@@ -1,7 +1,10 @@
-// Orders are held inside their transactions, as on a database that is slow or far away.
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { tally } from "../../../src/demo/tally";
+import { listOrders } from "../../../src/shop/orders/order";
+import { listReceipts } from "../../../src/shop/receipts/inbox";
 import { startTestApp } from "../../support/app";
 import { newGuest } from "../../support/guest";
+import { copyOrder } from "../../support/history";
 import { addProduct, gate, rowsOf, serveInstance } from "../../support/instance";
 
 // Longer than any test, so that on a slow machine nobody is refused for the time that they have waited.
@@ -82,4 +85,36 @@ test("the duplicates of one slow order take one slot between them", async () => 
   open();
   expect(await statusesOf(orders)).toEqual(Array(40).fill(201));
   expect(await rowsOf(app, guest)).toEqual({ orders: 1, keys: 1 });
+});
+
+test("a guest's inbox, orders and counts read no more rows at 5,000 orders than at 500", async () => {
+  const sql = (text, values) => app.database.pool.query(text, values);
+  async function guestWith(count) {
+    const guest = await newGuest(app.url);
+    const { id } = (await guest.order()).body;
+    await expect.poll(() => app.db.receipt.count({ where: { orderId: id } })).toBe(1);
+    await copyOrder(sql, id, count);
+    return { guestId: guest.id, id };
+  }
+  const guests = [await guestWith(500), await guestWith(5000)];
+  // Among other guests' orders, as in a real shop, or reading a whole table would be the cheapest plan.
+  await guestWith(20_000);
+  await sql("ANALYZE");
+
+  async function rowsRead({ guestId, id }) {
+    return app.db.$transaction(async (tx) => {
+      const counter = () =>
+        tx.$queryRaw`SELECT sum(seq_tup_read + idx_tup_fetch)::int AS rows FROM pg_stat_xact_user_tables`;
+      const [before] = await counter();
+      expect((await listReceipts(tx, guestId, { limit: 20 })).receipts).toHaveLength(20);
+      expect((await listOrders(tx, guestId, { limit: 20 })).orders).toHaveLength(20);
+      expect(await tally(tx, guestId, { orderIds: [id], keys: [] })).toMatchObject({
+        orders: 1,
+        receipts: 1,
+      });
+      const [after] = await counter();
+      return after.rows - before.rows;
+    });
+  }
+  for (const guest of guests) expect(await rowsRead(guest)).toBeLessThan(200);
 });
