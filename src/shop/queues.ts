@@ -1,5 +1,3 @@
 import { queue } from "../server/jobs";
 
 export const queues = { charge: queue("charge"), receipt: queue("receipt") };
-
-export type Queues = typeof queues;

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../../src/server/root";
 import { freePort } from "../support/postgres";
 import { launch, startProcess } from "../support/process";
-import { dataFolder } from "./data-folder";
+import { dataFolder, emptyFolder } from "./data-folder";
 
 const closedPort = await freePort();
 
@@ -40,6 +40,15 @@ test("a data folder in use stops a second start and a reset, and the first app g
   expect(await refusal({ DATA_DIR })).toBe(inUse);
   expect(await refusal({ DATA_DIR }, { command: ["npm", "run", "-s", "reset"] })).toBe(inUse);
   expect((await fetch(`${first.url}/api/products`)).status).toBe(200);
+});
+
+test("an operator's command makes no database where there is none", async () => {
+  const DATA_DIR = join(emptyFolder(), "absent");
+  const command = ["npm", "start", "-s", "--", "review"];
+
+  expect(await refusal({ DATA_DIR }, { command })).toMatch(
+    /^There is no database in .*absent\. Set DATABASE_URL/,
+  );
 });
 
 test.each([
