@@ -64,6 +64,11 @@ test("a press shows each attempt with its statements, and the rows that are left
   });
 });
 
+test("a lost charge strikes in the resolver too, where the exercise makes it", async () => {
+  const { asItShould, problem, rows } = await play(steps[6], read(originalFile(steps[6])), "lost-charge");
+  expect([asItShould, problem, rows.orders.length, rows.charges.length]).toEqual([false, undefined, 1, 2]);
+});
+
 test("a file may import the learner's other files and the Prisma client", async () => {
   const helper = `test-${randomUUID()}`;
   writeFileSync(locate(`workshop/mine/${helper}.ts`), "export const answers = new Map();");

@@ -16,7 +16,11 @@ export type JobFault = "request lost" | "answer lost" | "worker dies";
 /** A shop that takes payments through the file under test. Each order and each run of a job is a new process. */
 export interface PayingShop {
   provider: Provider;
-  order: (key: string, options?: { crashAt?: Moment; input?: OrderInput }) => Promise<Attempt>;
+  /** With `loseCharge`, the provider's answer is lost if the resolver itself calls it. */
+  order: (
+    key: string,
+    options?: { crashAt?: Moment; input?: OrderInput; loseCharge?: boolean },
+  ) => Promise<Attempt>;
   /** Starts another payment for the one order, as when the guest tries their card again. */
   payAgain: () => Promise<void>;
   /** Takes every job from the queue. */
@@ -29,6 +33,8 @@ export interface PayingShop {
 }
 
 const DAY_MS = 24 * HOUR_MS;
+
+const NO_ANSWER = "The provider did not answer";
 
 const FAULTS: Record<JobFault, string> = {
   "request lost": "The job's request never reaches the provider.",
@@ -43,9 +49,9 @@ export function openPayingShop(harness: Harness): PayingShop {
     await tx.$executeRaw`INSERT INTO "Job" VALUES (${paymentId})`;
   };
 
-  const startPayment = (file: Loaded, tx: Db, order: Order): Promise<void> =>
+  const startPayment = (file: Loaded, tx: Db, order: Order, charge = provider.charge): Promise<void> =>
     file.get<(shop: Payments, order: Order) => Promise<void>>("startPayment")(
-      { db: tx, enqueue, charge: provider.charge },
+      { db: tx, enqueue, charge },
       order,
     );
 
@@ -62,7 +68,7 @@ export function openPayingShop(harness: Harness): PayingShop {
       faulted = true;
       harness.events.push(FAULTS[fault]);
       if (fault !== "request lost") await provider.charge(payment, options);
-      if (fault !== "worker dies") throw new Error("The provider did not answer");
+      if (fault !== "worker dies") throw new Error(NO_ANSWER);
       worker.unload();
       dropConnections();
       die();
@@ -99,12 +105,21 @@ export function openPayingShop(harness: Harness): PayingShop {
       const workers = [await harness.load(), await harness.load()];
       await harness.together(...workers.map((worker) => () => runOn(worker, paymentId)));
     },
-    async order(key, { crashAt, input } = {}) {
+    async order(key, { crashAt, input, loseCharge } = {}) {
+      let lost = false;
+      const charge: Payments["charge"] = async (payment, options) => {
+        const answer = await provider.charge(payment, options);
+        if (!loseCharge || lost) return answer;
+        lost = true;
+        harness.events.push(FAULTS["answer lost"]);
+        throw new Error(NO_ANSWER);
+      };
       const file = await harness.load();
       const shop = await harness.startShop({
         solution: "6-expiry",
         crashAt,
-        afterOrder: (tx, order) => startPayment(file, tx, order),
+        afterOrder: (tx, order) => startPayment(file, tx, order, charge),
+        metFault: () => lost,
       });
       // The server is gone by the time a worker runs, and so is anything that it only meant to do later.
       return shop.send({ key, input }).finally(file.unload);

@@ -107,7 +107,11 @@ const CHARGE: Scripts<PayingShop> = {
     await shop.order(A, { input });
     return chargedOnce(shop);
   },
-  "lost-charge": (shop, input) => shop.order(A, { input }).then(() => chargedOnce(shop, "answer lost")),
+  async "lost-charge"(shop, input) {
+    const { status } = await shop.order(A, { input, loseCharge: true });
+    if (status !== 200) await shop.order(A, { input });
+    return chargedOnce(shop, "answer lost");
+  },
 };
 
 export async function play(step: string, file: Compiled, { scenario, mugs }: Play): Promise<Outcome> {
@@ -130,7 +134,8 @@ export async function play(step: string, file: Compiled, { scenario, mugs }: Pla
 
   const nameOf = keyNamer(run);
   const select = { number: true, guestId: true, totalCents: true };
-  const keys = await db.idempotencyKey.findMany({ orderBy: { createdAt: "asc" } });
+  const keys = await db.idempotencyKey.findMany();
+  keys.sort((a, b) => (nameOf(a.key) + a.scope).localeCompare(nameOf(b.key) + b.scope));
   return {
     scenario,
     asItShould: run.fault ? false : asItShould,

@@ -56,8 +56,7 @@ export const SCENARIOS = {
   },
   "lost-charge": {
     label: "Lost charge",
-    story:
-      "The provider charges the card, and its answer is lost. The job runs again, and should charge nothing more.",
+    story: "The provider charges the card, and its answer is lost. The retry should charge nothing more.",
   },
 } satisfies Record<string, Scenario>;
 

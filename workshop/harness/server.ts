@@ -16,6 +16,8 @@ export interface ServerOptions {
   crashAt?: Moment;
   throwAt?: Exclude<Moment, "after the commit">;
   afterOrder?: Hooks["afterOrder"];
+  /** Whether `afterOrder` has met a fault that was put there on purpose, so that a 500 is to be expected. */
+  metFault?: () => boolean;
 }
 
 /** What a server tells the harness. */
@@ -100,7 +102,8 @@ export function createServer(file: Loaded, options: ServerOptions, observer: Obs
         }),
         onError({ error }) {
           // Once the resolver has thrown, any 500 is a fair way to pass that on, however the error was wrapped.
-          if (error.code === "INTERNAL_SERVER_ERROR" && !threw) observer.onError(error.cause ?? error);
+          const expected = threw || options.metFault?.();
+          if (error.code === "INTERNAL_SERVER_ERROR" && !expected) observer.onError(error.cause ?? error);
         },
       }),
     );

@@ -23,8 +23,7 @@ export function OutcomeView({ outcome }: { outcome: Outcome }): ReactNode {
     <>
       <div data-tone={problem ? "bad" : tone} className={styles.verdict}>
         <strong>
-          {label}:{" "}
-          {problem ? "your code did not get through" : `${counts?.filter(Boolean).join(" and ")}${verdict}`}
+          {label}: {problem ? "your code failed" : `${counts?.filter(Boolean).join(" and ")}${verdict}`}
         </strong>
         <p>
           {story} {asItShould === false && !problem && last && `The last attempt: ${last}.`}
