@@ -31,6 +31,10 @@ async function emptyDatabase(): Promise<PGlite> {
   if (existsSync(kept)) return PGlite.create({ loadDataDir: new Blob([await readFile(kept)]) });
 
   const db = await PGlite.create();
+  // The templates are two thirds of the files, and nothing here creates a database.
+  await db.exec("UPDATE pg_database SET datistemplate = false");
+  for (const name of ["template0", "template1"]) await db.exec(`DROP DATABASE ${name}`);
+  await db.exec("CHECKPOINT");
   // Renamed into place, so that a start at the same moment, or after a kill, never reads half a file.
   const partial = new URL(`${kept.href}.${process.pid}`);
   await mkdir(CACHE, { recursive: true });
