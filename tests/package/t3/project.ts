@@ -63,6 +63,8 @@ export async function upgrade(path) {
     join(path, "prisma.config.js"),
     "export default { datasource: { url: process.env.DATABASE_URL } };",
   );
+  // Next 16 keeps an import whose names are all types, which would put the server in the browser's bundle.
+  edit(join(path, "src/trpc/react.tsx"), (code) => code.replace("{ type AppRouter }", "type { AppRouter }"));
   for (const folder of [".next", "generated"]) rmSync(join(path, folder), { recursive: true, force: true });
   // npm cannot move packages that are each other's peers in one step.
   await run(path, "npm uninstall --no-audit next next-auth prisma @prisma/client @auth/prisma-adapter");
