@@ -53,7 +53,8 @@ describe.each([
       rmSync(join(path, "both-packages.ts"));
     }
     env.DATABASE_URL = await createDatabase(postgres.url);
-    await run(path, `npm install --no-audit -E ${install}`);
+    // npm cannot change the version of packages that are each other's exact peers while they are installed.
+    await run(path, `rm -rf package-lock.json node_modules/@trpc && npm install --no-audit -E ${install}`);
     await run(path, 'npx prisma generate && npx prisma db push --url "$DATABASE_URL"', env);
   });
 
