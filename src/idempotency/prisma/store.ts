@@ -24,13 +24,13 @@ export function prismaStore<Tx extends RawClient>(
   db: Generated<Tx>,
   options: StoreOptions = {},
 ): SqlStore<Tx> {
-  const base = baseOf(db);
-  const ours = db as unknown as Client;
   if (!db.idempotencyKey && !options.table) {
     throw new Error(
       "This Prisma client has no IdempotencyKey model. Add it to schema.prisma, then run `prisma migrate dev` and `prisma generate`.",
     );
   }
+  const base = baseOf(db);
+  const ours = db as unknown as Client;
 
   /** On the base client, so that no extension rewrites or repeats the store's own statements. */
   function senderOn(handle: Handle | undefined): Sender {

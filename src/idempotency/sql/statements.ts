@@ -78,7 +78,7 @@ export async function findKey(sql: Sql, { scope, key }: Claim): Promise<Finished
     `SELECT "fingerprint", "answer" FROM ${sql.table} WHERE "scope" = $1 AND "key" = $2 AND "expiresAt" > now()`,
     [scope, key],
   );
-  return row as Finished | undefined;
+  return row as unknown as Finished | undefined;
 }
 
 /** Of two attempts that get here, the second waits for the first, and then finds nothing expired to delete. */
