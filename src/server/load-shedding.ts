@@ -11,7 +11,7 @@ const LIMITS = { maxWaiting: 300, maxWaitMs: 10_000 };
 const state = shared("load-shedding", () => ({
   usual: createLimiter({ slots: 6, ...LIMITS }),
   contended: createLimiter({ slots: 4, ...LIMITS }),
-  isContended: (() => false) as (input: unknown) => boolean,
+  isContended: undefined as ((input: unknown) => boolean) | undefined,
   turns: new Map<string, ReturnType<Limiter>>(),
 }));
 
@@ -28,7 +28,7 @@ interface Call<Result> {
 
 /** A middleware that runs a few calls at a time, and answers 503 when too many are waiting. */
 export async function takeTurn<Result>({ ctx, getRawInput, next }: Call<Result>): Promise<Result> {
-  const limiter = state.isContended(await getRawInput().catch(() => undefined))
+  const limiter = state.isContended?.(await getRawInput().catch(() => undefined))
     ? state.contended
     : state.usual;
 

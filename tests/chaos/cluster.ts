@@ -5,14 +5,19 @@ import { createDatabase, query, startPostgres } from "../support/postgres";
 import { killAll, startProcess } from "../support/process";
 import { startProviderProxy } from "../support/provider";
 import { startDatabaseProxy } from "./database-proxy";
+import { WEBHOOK_SECRET, webhookSender } from "./webhooks";
 
-/** Unmodified app processes that start at once on an empty database, with a provider and a mail server. */
-export async function startCluster(size) {
+/**
+ * Unmodified app processes that start at once on an empty database, with a provider and a mail server.
+ * Without `webhooks`, only a job can settle a payment.
+ */
+export async function startCluster(size, { webhooks = false } = {}) {
   const postgres = await startPostgres();
   const shopUrl = await createDatabase(postgres.url);
   // The provider's ledger is in another database, which the shop is never told of.
   const ledger = new pg.Pool({ connectionString: postgres.url, max: 4 }).on("error", () => {});
-  const simulator = await startSimulator(ledger);
+  const sender = webhookSender(() => nodes);
+  const simulator = await startSimulator(ledger, webhooks ? sender.endpoint : undefined);
 
   let armed;
   async function passing(point, node, orderId) {
@@ -33,6 +38,7 @@ export async function startCluster(size) {
   const cluster = {
     postgres,
     nodes,
+    webhooks: sender,
     rows: async (sql, values) => (await query(shopUrl, sql, values)).rows,
     charges: async () => (await query(postgres.url, "SELECT * FROM simulator.charges")).rows,
     mail: () => nodes.flatMap(({ mail }) => mail.messages),
@@ -65,13 +71,14 @@ async function startNode(shopUrl, simulator, passing) {
 
   const node = {
     mail,
+    database,
     /** Unset from a kill until the restart, since the port is then no longer ours. */
     process: undefined,
     /** Aborting it closes the sockets of the shoppers who are waiting for this process. */
     shoppers: new AbortController(),
     async start() {
       const env = { DATABASE_URL: database.url, STRIPE_API_URL: provider.url, SMTP_URL: mail.url };
-      node.process = await startProcess(env);
+      node.process = await startProcess({ ...env, STRIPE_WEBHOOK_SECRET: WEBHOOK_SECRET });
     },
     async kill() {
       const { process } = node;

@@ -25,6 +25,12 @@ export const restartPostgres = (at) => ({
   recover: ({ cluster }) => cluster.postgres.up(),
 });
 
+export const silenceDatabase = (at) => ({
+  at,
+  strike: ({ node }) => node.database.goSilent(),
+  recover: ({ node }) => node.database.acceptNewConnections(),
+});
+
 const cut = (at) => ({ at, cuts: true });
 const hangUp = (at) => ({ at, strike: ({ node }) => node.hangUp() });
 
@@ -50,6 +56,7 @@ export const FAULTS = [
   { name: "Database socket cut before the commit", rounds: 3, ...cut("committing") },
   { name: "Database socket cut after the commit", rounds: 3, ...cut("committed") },
   { name: "Provider's answer dropped", rounds: 4, ...cut("charged") },
+  { name: "Database's address silent before a commit", rounds: 1, ...silenceDatabase("committing") },
   { name: "PostgreSQL crashed before a commit", rounds: 1, ...restartPostgres("committing") },
   { name: "PostgreSQL crashed after a commit", rounds: 1, ...restartPostgres("committed") },
 ];

@@ -3,7 +3,7 @@ import { newGuest } from "../support/guest";
 import { createDatabase } from "../support/postgres";
 import { startProcess } from "../support/process";
 import { startCluster } from "./cluster";
-import { kill, restartPostgres, untilPaid } from "./faults";
+import { kill, restartPostgres, silenceDatabase, untilPaid } from "./faults";
 
 // One process, so that no other can do the work for it.
 const cluster = await startCluster(1);
@@ -65,4 +65,18 @@ test("workers outlive a database that goes down between the charge and its recor
   await untilPaid(scene);
   await expect.poll(() => mailFor(scene.orderId)).toHaveLength(1);
   expect(await chargesOf(scene.orderId)).toHaveLength(1);
+});
+
+test("jobs resume after the database's address has gone silent with its sockets open (node-postgres#2973)", async () => {
+  const health = async () => (await fetch(`${node.process.url}/api/health`)).status;
+  const scene = await orderUnder(silenceDatabase("charged"));
+  expect(await health()).toBe(503);
+  node.database.acceptNewConnections();
+  const mendedAt = Date.now();
+
+  await untilPaid(scene);
+  console.log(`Paid ${Math.round((Date.now() - mendedAt) / 1000)} s after the address worked again.`);
+  await expect.poll(() => mailFor(scene.orderId)).toHaveLength(1);
+  expect(await chargesOf(scene.orderId)).toHaveLength(1);
+  await expect.poll(health).toBe(200);
 });

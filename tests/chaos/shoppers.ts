@@ -8,7 +8,7 @@ const ATTEMPT_MS = 8000;
 /** Far longer than any fault lasts. A submission with no answer by then is reported as stuck. */
 const GIVE_UP_MS = 90_000;
 
-async function attempt(node, { path, guest, key, input }) {
+async function attempt(node, { path, guest, key, input }, { cancel }) {
   if (!node.process) return undefined;
   const socket = new AbortController();
   const cut = () => socket.abort();
@@ -18,7 +18,7 @@ async function attempt(node, { path, guest, key, input }) {
   hangUp.addEventListener("abort", cut);
   const answering = fetch(node.process.url + path, {
     method: "POST",
-    headers: { ...guest.headers, "Idempotency-Key": key },
+    headers: { ...guest.headers, "Idempotency-Key": key, ...(cancel && { "Idempotency-Cancel": "true" }) },
     body: JSON.stringify({ json: input }),
     signal: socket.signal,
   })
@@ -32,9 +32,9 @@ async function attempt(node, { path, guest, key, input }) {
 }
 
 /** Sends a submission to each process in turn until one gives a final answer, and notes what came back. */
-export async function send(nodes, submission, turn) {
+export async function send(nodes, submission, turn, { cancel = false } = {}) {
   for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; await sleep(200)) {
-    const answer = await attempt(nodes[turn++ % nodes.length], submission);
+    const answer = await attempt(nodes[turn++ % nodes.length], submission, { cancel });
     submission.statuses.push(answer?.status ?? "none");
     if (answer && answer.status < 500 && answer.status !== 409) return submission.answers.push(answer);
   }
@@ -53,8 +53,10 @@ export async function inLanes(items, work) {
 export async function sendAll(nodes, submissions) {
   const stragglers = [];
   await inLanes(submissions, (submission) => {
-    const { copies, firstNode } = submission;
-    const sending = Array.from({ length: copies }, (_, copy) => send(nodes, submission, firstNode + copy));
+    const { copies, firstNode, cancellingCopy } = submission;
+    const sending = Array.from({ length: copies }, (_, copy) =>
+      send(nodes, submission, firstNode + copy, { cancel: copy === cancellingCopy }),
+    );
     stragglers.push(...sending);
     return Promise.race(sending);
   });

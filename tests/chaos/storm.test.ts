@@ -2,14 +2,14 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { check } from "./check";
 import { startCluster } from "./cluster";
 import { FAULTS } from "./faults";
-import { HOURGLASSES, resend, storm } from "./storm";
+import { HOURGLASSES, resend, SIZE, storm } from "./storm";
 
 const seed = process.env.CHAOS_SEED ?? "1";
 // Room for a machine that is busy with other work.
-vi.setConfig({ testTimeout: 30 * 60_000 });
+vi.setConfig({ testTimeout: SIZE * 30 * 60_000 });
 
 async function run(path, faults) {
-  const cluster = await startCluster(2);
+  const cluster = await startCluster(2, { webhooks: true });
   onTestFinished(cluster.stop);
   const { submissions, struck } = await storm(cluster, { seed, path, faults });
   return { cluster, submissions, struck };
@@ -22,16 +22,23 @@ function countEach(values) {
 }
 
 test(`two processes keep every promise through every fault (seed ${seed})`, async () => {
-  const { cluster, submissions, struck } = await run("/api/trpc/order.create", FAULTS);
+  const faults = FAULTS.map((fault) => ({ ...fault, rounds: fault.rounds * SIZE }));
+  const { cluster, submissions, struck } = await run("/api/trpc/order.create", faults);
   await resend(cluster, submissions);
 
   const orders = await cluster.rows(`SELECT status FROM "Order"`);
   const mail = cluster.mail().map(({ messageId }) => messageId);
+  const cancels = submissions.filter(({ cancellingCopy }) => cancellingCopy !== undefined);
   const report = {
     struck,
     submissions: submissions.length,
     attemptsByStatus: countEach(submissions.flatMap(({ statuses }) => statuses)),
     orders: countEach(orders.map(({ status }) => status)),
+    cancels: countEach(
+      cancels.map(({ answers: [first] }) => (first?.text.includes('"cancelled"') ? "in time" : "too late")),
+    ),
+    webhooksByStatus: countEach(cluster.webhooks.statuses),
+    webhooksBeforeTheJob: (await cluster.rows(`SELECT FROM "IdempotencyKey" WHERE scope = 'stripe'`)).length,
     charges: (await cluster.charges()).length,
     receipts: { distinct: new Set(mail).size, sent: mail.length },
   };
@@ -40,7 +47,11 @@ test(`two processes keep every promise through every fault (seed ${seed})`, asyn
   expect(await check(cluster, submissions)).toEqual({});
   // A shop that turned everyone away would break no rule.
   expect(report.orders.paid).toBeGreaterThan(submissions.length / 2);
-  expect(submissions.length).toBeGreaterThanOrEqual(2000);
+  expect(submissions.length).toBeGreaterThanOrEqual(2000 * SIZE);
+  // Each race was won by both sides.
+  expect(Object.keys(report.cancels)).toHaveLength(2);
+  expect(report.webhooksBeforeTheJob).toBeGreaterThan(0);
+  expect(report.webhooksBeforeTheJob).toBeLessThan(report.charges);
 });
 
 test("the checker fails the unprotected route, and its other rules fail on falsified books", async () => {

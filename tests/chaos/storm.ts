@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import { expect } from "vitest";
+import { z } from "zod";
 import { newGuest, sampleOrder } from "../support/guest";
 import { DECLINED } from "../support/orders";
 import { inLanes, send, sendAll } from "./shoppers";
 
+/** CHAOS_SIZE=10 plays every fault ten times as often, and so sends ten times the orders. */
+export const SIZE = z.coerce.number().int().min(1).max(100).default(1).parse(process.env.CHAOS_SIZE);
 const GUESTS = 20;
 const ORDERS_IN_A_ROUND = 70;
 /** Less than the shoppers of a whole run ask for, so that it sells out on the way. */
-export const HOURGLASSES = 250;
+export const HOURGLASSES = 250 * SIZE;
 
 /** Returns a function that gives a whole number below its argument: the same series for the same seed. */
 function seeded(seed) {
@@ -24,7 +27,17 @@ function newOrder(random, path, guests, key) {
   // The address tells the checker which submission an order came from, whatever the key table says.
   input.customer.address = key;
   const guest = guests[random(GUESTS)];
-  return newSubmission({ path, guest, key, input, copies: 2 + random(2), firstNode: random(2) });
+  // For one order in eight, a cancel races the other copies.
+  const cancellingCopy = random(8) === 0 ? random(2) : undefined;
+  return newSubmission({
+    path,
+    guest,
+    key,
+    input,
+    cancellingCopy,
+    copies: 2 + random(2),
+    firstNode: random(2),
+  });
 }
 
 /** Two tabs, each with a key of its own, try another card for a few of the declined orders. */
@@ -72,6 +85,7 @@ export async function storm(cluster, { seed, path, faults }) {
   }
 
   // No shopper sends anything now: the workers have to finish by themselves.
+  await expect.poll(cluster.webhooks.unanswered, { message: "Webhooks are left" }).toBe(0);
   const jobs = async () => (await cluster.rows("SELECT id FROM pgboss.job")).length;
   await expect.poll(jobs, { timeout: 300_000, message: "Jobs are left" }).toBe(0);
   return { submissions, struck };
