@@ -28,7 +28,7 @@ export async function execute<Tx>(
 
   const wholeWork: Work<Tx> = async (tx) => {
     const [mine] = (opened = enclosingWithin(caller));
-    if (claim.isolationLevel && !opened.some(({ driver }) => driver.send)) {
+    if (claim.isolationLevel && !opened.some(({ driver }) => "send" in driver)) {
       throw new Error(
         "isolationLevel needs one of the library's stores. Set the level in your own `transaction`.",
       );
