@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { SMTPServer } from "smtp-server";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { senderOf, smtpMailer } from "../../src/shop/receipts/mailer";
 import { refusesRecipient } from "../../src/shop/receipts/refusal";
@@ -12,6 +14,12 @@ test.each([
   ["554 5.7.1 <zoe@example.com>: Relay access denied", false],
   ["554 Transaction failed", false],
   ["550 relay not permitted", false],
+  ["553 sorry, that domain isn't in my list of allowed rcpthosts (#5.7.1)", false],
+  ["550 sorry, no mailbox here by that name (#5.1.1)", true],
+  ["550 Access denied - Invalid HELO name", false],
+  ["550 Administrative prohibition", false],
+  ["550 Your IP 5.1.1.7 has a poor reputation", false],
+  ["550 TLS is required", false],
   ["550 5.7.54 Unable to deliver", false],
   ["530 5.7.0 Authentication required", false],
   ["553 5.1.8 Domain not found", false],
@@ -54,4 +62,18 @@ test.each([
   ["onRecipient", 11, 2, { copies: 1 }],
 ])("a server that stalls in %s for %i s, at try %i: %j", async (step, seconds, tries, result) => {
   expect(await sendStalled(step, seconds * 1000, tries)).toEqual(result);
+});
+
+test("with ?pool=true in SMTP_URL, a receipt leaves no connection open", async () => {
+  const smtp = new SMTPServer({
+    disabledCommands: ["AUTH", "STARTTLS"],
+    disableReverseLookup: true,
+    closeTimeout: 1,
+  });
+  await once(smtp.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void smtp.close());
+
+  await smtpMailer(`smtp://127.0.0.1:${smtp.server.address().port}?pool=true`)(MESSAGE, 1);
+
+  await expect.poll(() => smtp.connections.size, { timeout: 5000 }).toBe(0);
 });

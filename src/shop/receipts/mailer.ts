@@ -33,6 +33,8 @@ export function smtpMailer(url: string): Mailer {
       throw tooSlow.signal.aborted ? Object.assign(error as Error, { code: "ETIMEDOUT" }) : error;
     } finally {
       clearTimeout(timer);
+      // With `?pool=true` in the url, the connection would stay open.
+      transport.close();
     }
   };
 }
