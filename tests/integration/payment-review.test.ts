@@ -147,6 +147,25 @@ test.each([
   expect([await order.state(), await listed(), sendsOf(order)]).toMatchObject([end, [], 1]);
 });
 
+test("a payment that an operator fails during a look-up is not sent again", async () => {
+  const order = await underReview({ reached: false });
+  answerSearch(async () => (await settleByHand({ id: order.id }, "failed"), found()));
+
+  await run(order);
+
+  expect([await order.state(), sendsOf(order)]).toMatchObject([FAILED, 1]);
+});
+
+test("a gateway's 402 is no decline, since the try before it may have charged", async () => {
+  const order = await underReview({ reached: true });
+  const unpaidBill = { error: { code: "402", message: "Payment required" } };
+  intercept.mockImplementation(async () => Response.json(unpaidBill, { status: 402 }));
+
+  await run(order);
+
+  expect(await order.state()).toMatchObject({ ...UNDER_REVIEW, charges: 1 });
+});
+
 test("an operator cannot settle an order that is still being charged, or one that does not exist", async () => {
   const order = await openPayment(app);
 

@@ -55,9 +55,10 @@ async function investigate(provider: Provider, payment: OpenPayment): Promise<Ou
   const found = await provider.lookUp(payment);
   if (found.kind === "succeeded" || found.kind === "declined") return found;
 
-  // The order is paid already if an earlier card, which was reported as failed, went through after all.
-  if (payment.ageSeconds < SEND_FOR_SECONDS && payment.orderStatus !== "paid")
-    return provider.charge(payment);
+  // Read again, since a look-up can take seconds. An operator may have failed this payment, or an earlier card
+  // that was reported as failed may have gone through after all. Sending it then could charge the shopper twice.
+  const open = await findOpenPayment(payment.id);
+  if (open && open.ageSeconds < SEND_FOR_SECONDS && open.orderStatus !== "paid") return provider.charge(open);
   if (found.kind === "unknown") return found;
   return payment.ageSeconds < SEARCH_COMPLETE_SECONDS
     ? { kind: "unknown", cause: "not found at the provider yet" }

@@ -47,7 +47,7 @@ export function stripeProvider(secretKey: string, apiUrl = "https://api.stripe.c
         return outcomeOf(intent);
       } catch (error) {
         // Only a decline is a certain "no". Any other error speaks for this try, and an earlier one may have charged.
-        if (!(error instanceof Stripe.errors.StripeCardError)) return unknown(error);
+        if (!isDecline(error)) return unknown(error);
         // The SDK puts the request id into `error.message`. The raw message is the one meant for the shopper.
         return declined(error.payment_intent?.id, error.raw as Stripe.StripeRawError);
       }
@@ -65,6 +65,12 @@ export function stripeProvider(secretKey: string, apiUrl = "https://api.stripe.c
       }
     },
   };
+}
+
+/** The SDK calls any 402 a card error, a gateway's included. */
+function isDecline(error: unknown): error is Stripe.errors.StripeCardError {
+  if (!(error instanceof Stripe.errors.StripeCardError)) return false;
+  return error.rawType === "card_error" || !!error.payment_intent;
 }
 
 /** A call that fails at Stripe between creating an intent and confirming it leaves one that never met the card. */
