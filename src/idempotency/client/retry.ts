@@ -19,7 +19,7 @@ export type Verdict =
   | "retry"
   /** This attempt did nothing, which says nothing about the others. */
   | "turned-away"
-  /** The key has an answer that is not ours to see. */
+  /** The key holds the answer to a request with other input. */
   | "key-reused";
 
 export function judge(error: unknown, wasCancel?: boolean): Verdict {
@@ -29,7 +29,7 @@ export function judge(error: unknown, wasCancel?: boolean): Verdict {
     return (mark.details as { reason?: unknown } | null)?.reason === "cancelled" ? "cancelled" : "rejected";
   if (mark?.kind === "invalid-input") return "invalid";
   if (mark?.reason === "key-reused") return "key-reused";
-  // A gateway that finds the body too large passes on none of the attempts, and no cancel either.
+  // A gateway's 413 has no `data`, like a lost answer, but sending the same body again cannot help.
   if (meta?.response?.status === 413) return "turned-away";
   // Only the app's own errors have `data`, so a gateway's 500 is not counted here.
   if (httpStatus === 500) return "failed";
@@ -37,6 +37,7 @@ export function judge(error: unknown, wasCancel?: boolean): Verdict {
   if (!httpStatus || httpStatus >= 500) return "retry";
   // For an app whose errorFormatter leaves out the mark: only a stored rejection comes back as a replay.
   if (meta?.response?.headers?.get(REPLAYED_HEADER)) return httpStatus === 412 ? "cancelled" : "rejected";
+  // In such an app a cancel's first 412 is not yet a replay, so ask again.
   if (wasCancel && httpStatus === 412) return "retry";
   // Timed out, still in progress, or asked to slow down.
   if (httpStatus === 408 || httpStatus === 409 || httpStatus === 429) return "retry";

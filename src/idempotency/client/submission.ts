@@ -91,7 +91,8 @@ export function createSubmission<Input, Output>(
     // The last attempt to come back decides, so ten clicks start one series of retries and not ten.
     if (inFlight) return;
 
-    // A server that validates a cancel does not know the header, and has no surer answer to give.
+    // With no attempt in doubt, nothing was done. And a server that calls a cancel invalid does not know
+    // the header, so it has no surer answer to give.
     if (!inDoubt || (verdict === "invalid" && wasCancel))
       return forget({ status: "rejected", key, input, error });
     if (verdict === "key-reused") return become({ status: "stale", key, reason: verdict });
@@ -115,7 +116,10 @@ export function createSubmission<Input, Output>(
     retryTimer = setTimeout(() => void attempt(mine), delayMs);
   }
 
-  /** Takes over what an earlier page saved, or a later one if this page came back through history. */
+  /**
+   * Takes over what an earlier page saved, or a later one if this page came back through history.
+   * Returns true if that submission is still to be sent.
+   */
   function adoptSaved(): boolean | undefined {
     const saved = load<Input, Output>(options);
     const found = saved && saved.key !== current?.key;
