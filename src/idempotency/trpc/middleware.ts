@@ -21,7 +21,7 @@ type DbOf<Ctx, Tx> = [Ctx, Tx] extends [
   { db: infer Db extends { $extends: unknown } },
   { $queryRaw: unknown },
 ]
-  ? Db & Tx
+  ? Db & Tx & { $connect: never; $disconnect: never }
   : Tx;
 
 type Returned<Db> = Awaited<ReturnType<TRPCMiddlewareFunction<object, object, object, { db: Db }, unknown>>>;
