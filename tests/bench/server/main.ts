@@ -7,6 +7,7 @@ import { idempotencyContext } from "../../../src/idempotency/trpc";
 import { db, pool } from "../../../src/server/db";
 import { guestOf, issueGuest } from "../../../src/server/guest";
 import { serveTrpc } from "../../../src/server/http/trpc-handler";
+import { shared } from "../../../src/server/shared";
 import { startServer } from "../../../src/server/start";
 import { createContenders, fullStore } from "./contenders";
 import { callFor } from "./in-process";
@@ -24,6 +25,8 @@ const STACKS = {
     }),
 
   async next(router) {
+    // Turbopack builds the app's src/instrumentation.ts into this server too. It must find no workers to start.
+    shared("shop", () => Promise.resolve());
     globalThis.serveContenders = (request) => serveTrpc("/api/trpc", router, request);
     const { default: createNext } = await import("next");
     const next = createNext({ dir: join(import.meta.dirname, "next") });

@@ -37,10 +37,12 @@ async function compareWaits(app, quiet, crowded) {
     }
     rounds.push(round);
   }
+  const ratios = rounds.map(([without, waits]) => median(waits) / median(without));
   return {
     "without, ms": median(rounds.map(([without]) => median(without))),
     "with, ms": median(rounds.map(([, waits]) => median(waits))),
-    "with against without": median(rounds.map(([without, waits]) => median(waits) / median(without))),
+    "with against without": median(ratios),
+    "the worst round": Math.max(...ratios),
     "not paid within a minute": rounds.flat(2).filter((ms) => ms >= PATIENCE_MS).length,
     rounds: rounds.length,
   };
@@ -67,8 +69,10 @@ async function labOf(app) {
   const choices = (field) => /one of (.*)\./.exec(fields[field])[1].split(", ");
   const lab = {
     failed: 0,
-    async runAll(leave, signal) {
-      for (const scenario of choices("scenario")) {
+    /** `from` is the share of the rows to leave until last. */
+    async runAll({ leave, signal, from = 0 }) {
+      const rows = choices("scenario");
+      for (const scenario of [...rows.splice(Math.floor(from * rows.length)), ...rows]) {
         if (leave?.aborted) return;
         const run = (variant) => app.send("/api/lab/runs", { body: { scenario, variant }, signal });
         const answers = await Promise.all(choices("variant").map(run));
@@ -79,7 +83,7 @@ async function labOf(app) {
   return lab;
 }
 
-/** Thirty shoppers click at once, while five people who are a row apart keep running the lab. */
+/** Thirty shoppers click at once, while five people, each at another row, keep running the lab. */
 export const besideLab = (checkout) =>
   withApp(checkout, {}, async (app) => {
     const lab = await labOf(app);
@@ -88,10 +92,9 @@ export const besideLab = (checkout) =>
     return compareWaits(app, click, async () => {
       const leave = new AbortController();
       const people = times(5, async (person) => {
-        await sleep(person * 300);
-        while (!leave.signal.aborted) await lab.runAll(leave.signal);
+        while (!leave.signal.aborted) await lab.runAll({ leave: leave.signal, from: person / 5 });
       });
-      await sleep(2000);
+      await sleep(500 + 1500 * Math.random());
       const waits = await click();
       leave.abort();
       await people;
@@ -109,7 +112,7 @@ export const runAll = (checkout) =>
       return times(people, async (person) => {
         await sleep(person * 100);
         const pressedAt = performance.now();
-        await lab.runAll(giveUp, giveUp);
+        await lab.runAll({ leave: giveUp, signal: giveUp });
         return (performance.now() - pressedAt) / 1000;
       }).then((waits) => ({ longest: Math.max(...waits), gaveUp: giveUp.aborted }));
     }
