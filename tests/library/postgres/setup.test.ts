@@ -1,16 +1,18 @@
 // Databases that are set up in another way, or cannot be used.
 import dns from "node:dns";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { drizzle as onPostgresJs } from "drizzle-orm/postgres-js";
 import { drizzle as onSqlite } from "drizzle-orm/sqlite-proxy";
 import pg from "pg";
 import postgres from "postgres";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { drizzleStore } from "../../../src/idempotency/drizzle";
 import { once } from "../../../src/idempotency/index";
 import { pgStore } from "../../../src/idempotency/pg";
 import { prismaStore } from "../../../src/idempotency/prisma";
-import { createDatabase, freePort, query } from "../../support/postgres";
+import { createDatabase, freePort, query, startPostgres } from "../../support/postgres";
 import { connect, generateClient, keyTable, newDatabase } from "../support";
 
 function pool(url) {
@@ -35,12 +37,14 @@ const url = await newDatabase();
 await query(url, `CREATE SCHEMA "my ""app"""; ${keyTable('"my ""app""".idempotency_keys')}`);
 const elsewhere = { schema: 'my "app"', table: "idempotency_keys" };
 const empty = await createDatabase(process.env.TEST_DATABASE_URL);
-// A standby answers a write with the same error.
-const readOnly = await newDatabase();
-await query(
-  readOnly,
-  `ALTER DATABASE ${new URL(readOnly).pathname.slice(1)} SET default_transaction_read_only = on`,
-);
+
+const standby = await startPostgres();
+afterAll(standby.stop);
+await query(standby.url, keyTable('"IdempotencyKey"'));
+const { rows } = await query(standby.url, "SHOW data_directory");
+await standby.down();
+writeFileSync(join(rows[0].data_directory, "standby.signal"), "");
+await standby.up();
 
 /** Names are resolved here, so that no test asks a real name server. */
 function resolveAs(answer) {
@@ -88,7 +92,7 @@ describe.each(Object.entries(STORES))("%s", (name, storeOn) => {
     ["has a name that does not resolve", unresolved("ENOTFOUND")],
     ["has a name server that does not answer", unresolved("EAI_AGAIN")],
     ["has no socket", () => `postgresql://postgres@localhost/postgres?host=${import.meta.dirname}`],
-    ["is read-only", () => readOnly],
+    ["is a read-only standby", () => standby.url],
   ])("a database that %s is unavailable, before connectMs", async (_, address) => {
     const error = await run(storeOn(await address(), { connectMs: 20_000 })).catch((error) => error);
     expect(error).toMatchObject({ reason: "unavailable", status: 503, retryAfterSeconds: 2 });
