@@ -36,6 +36,13 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
   const { urls } = await listening;
   console.log(`\nOrder Once is ready at ${urls.join(" and ")}`);
   console.log(`Data: ${env.DATABASE_URL ? "the server at DATABASE_URL" : env.DATA_DIR}. Ctrl-C stops it.\n`);
-  // Development compiles a route at its first request. Asking now has that done by the time a browser comes.
-  if (dev) for (const path of ["/", "/api/trpc/health"]) fetch(urls[0] + path).catch(() => {});
+  if (dev) void compileEarly(urls[0]);
+}
+
+/** Development compiles a route at its first request. Asking now has that done by the time a browser comes. */
+async function compileEarly(url = ""): Promise<void> {
+  const ask = (path: string): Promise<unknown> => fetch(url + path).catch(() => {});
+  await Promise.all([ask("/"), ask("/api/trpc/health")]);
+  // The panel's counts are not needed until the first click.
+  await ask("/api/lab/trpc/tally");
 }

@@ -13,7 +13,7 @@ export const REFUSALS: Record<RefusalReason | "cancelled", Refusal> = {
     status: 400,
     message:
       "Send an Idempotency-Key header: a new random value for each submission, and the same one when you retry it. " +
-      "In a tRPC client, put idempotencyLink first in the links, and use useIdempotentMutation or the link's `keyed` option.",
+      "In a tRPC client, put idempotencyLink first in the links, and use useIdempotentMutation or the link's keyed option.",
   },
   "key-invalid": {
     status: 400,

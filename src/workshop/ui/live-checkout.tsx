@@ -20,7 +20,7 @@ export function LiveCheckout({ name, onPress }: { name: string; onPress: (play: 
   return (
     <>
       <div className={styles.row}>
-        <Image src="/products/mug.svg" alt="" width={56} height={56} />
+        <Image src="/products/mug.svg" alt="" width={80} height={50} />
         <label className={styles.row}>
           Mugs
           <select className="button" value={mugs} onChange={(event) => setMugs(Number(event.target.value))}>
