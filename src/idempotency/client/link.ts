@@ -48,7 +48,7 @@ export function idempotencyLink<Router extends AnyTRPCRouter = AnyTRPCRouter>(
         body ??= init.body;
         return (response = await (options.fetch ?? fetch)(url, { ...init, headers, body }));
       };
-      const link = httpLink<Router>(Object.assign({}, options, { fetch: sendWithKey }));
+      const link = httpLink<Router>({ ...options, fetch: sendWithKey });
 
       return observable((observer) =>
         link(runtime)({ ...call, op }).subscribe({
@@ -103,5 +103,6 @@ export function idempotencyLink<Router extends AnyTRPCRouter = AnyTRPCRouter>(
 /** JSON would send a file as `{}`, and the server could not tell that anything is missing. */
 function refuseFiles(value: unknown, path: string): void {
   if (value instanceof Blob) throw new SubmissionError("unsavable", `${path} is a file.`);
-  if (isObject(value)) for (const name of Object.keys(value)) refuseFiles(value[name], `${path}.${name}`);
+  if (isObject(value))
+    for (const [name, field] of Object.entries(value)) refuseFiles(field, `${path}.${name}`);
 }

@@ -64,7 +64,7 @@ export function retryDelayMs(
   random: number,
 ): number | undefined {
   const backoffMs = BACKOFF_MS[retries];
-  if (backoffMs === undefined) return undefined;
+  if (!backoffMs) return undefined;
   // Jitter, so that the clients of a restarted server do not all come back at once.
   const delayMs = retryAfterMs(error, now) + (backoffMs * (1 + random)) / 2;
   return delayMs <= LONGEST_WAIT_MS ? delayMs : undefined;
@@ -73,8 +73,8 @@ export function retryDelayMs(
 /** `Retry-After` is a number of seconds or a date. */
 function retryAfterMs(error: unknown, now: number): number {
   const { data, meta }: ClientError = error ?? {};
-  const inBody = data?.idempotency?.kind === "refusal" ? data.idempotency.retryAfterSeconds : undefined;
+  const inBody = (data?.idempotency as { retryAfterSeconds?: number } | undefined)?.retryAfterSeconds;
   const after = String(inBody ?? meta?.response?.headers?.get("Retry-After"));
-  const ms = /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - now;
+  const ms = /^\d+$/.test(after) ? +after * 1000 : Date.parse(after) - now;
   return ms > 0 ? ms : 0;
 }

@@ -16,5 +16,5 @@ function contentOf(value: Fields): Fields {
   // A Date, a URL or a Decimal has `toJSON`. An array, a Map, a Set and bytes have items.
   const json = (value.toJSON as (() => unknown) | undefined)?.();
   const items = Array.from(value as unknown as ArrayLike<unknown>);
-  return { ...value, ...items, length: items.length, json, kind: Object.prototype.toString.call(value) };
+  return { ...value, ...items, length: items.length, json, kind: {}.toString.call(value) };
 }

@@ -133,7 +133,10 @@ export function createSubmission<Input, Output>(
   function resend(): void {
     retries = 0;
     // If our own cancel got nowhere either, give the work another chance.
-    if (state.status === "unknown") [failures, cancelFor] = [0, undefined];
+    if (state.status === "unknown") {
+      failures = 0;
+      cancelFor = undefined;
+    }
     if (current) void attempt(current);
   }
 
