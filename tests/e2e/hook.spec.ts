@@ -58,6 +58,29 @@ for (const react of [18, 19]) {
       expect(await blog.titles()).toEqual(["a"]);
     });
 
+    test("behind a slow onMutate, each submission still hears its own outcome", async ({ page }) => {
+      await page.goto("/");
+      await page.evaluate("void (slowOnMutate = new Promise((resolve) => (endOnMutate = resolve)))");
+      await post(page, "taken");
+      await shows(page, "error, rejected");
+      await post(page, "b");
+      await shows(page, "succeeded b");
+
+      await page.evaluate("endOnMutate()");
+      await expect
+        .poll(() => page.evaluate("log.toSorted()"))
+        .toEqual(["global error taken", "global success b", "onError CONFLICT", "onSuccess b"]);
+    });
+
+    test("two inputs that are refused at once each get their own error", async ({ page }) => {
+      await page.goto("/");
+      await shows(page, "idle");
+      const messages = await page.evaluate(
+        "Promise.all([{ photo: new Blob() }, { cv: new Blob() }].map((input) => post.mutateAsync(input).catch(String)))",
+      );
+      expect(messages).toEqual(["input.photo", "input.cv"].map((field) => expect.stringContaining(field)));
+    });
+
     test("text that always fails can be corrected", async ({ page, blog }) => {
       await page.goto("/");
       await post(page, "forbidden");

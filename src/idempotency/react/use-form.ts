@@ -5,7 +5,7 @@ import {
   type UseMutationOptions,
   type UseMutationResult,
 } from "@tanstack/react-query";
-import { useEffect, useInsertionEffect, useSyncExternalStore } from "react";
+import { useEffect, useInsertionEffect, useRef, useSyncExternalStore } from "react";
 import { SubmissionError } from "../client/error";
 import { IDLE, type SubmissionState } from "../client/state";
 import { createSubmission } from "../client/submission";
@@ -14,9 +14,7 @@ import type { Submission, SubmissionOptions } from "../client/types";
 /** What the components that use one name share. */
 interface Form<Input, Output> extends Submission<Input, Output> {
   options: SubmissionOptions<Input, Output>;
-  /** How the pending submission ends. Its TanStack mutation waits for this. */
-  outcome?: Promise<Output>;
-  /** The same, once that mutation's callbacks have run. */
+  /** How the pending submission ends, once the callbacks of its TanStack mutation have run. */
   result?: Promise<Output>;
 }
 
@@ -39,15 +37,12 @@ export function useForm<Input, Output>(
   mutation?: UseMutationOptions<Output, Error, Input>,
 ): [SubmissionState<Input, Output>, Form<Input, Output>, Update<Input, Output>] {
   const form = formNamed(options);
-  const { mutateAsync } = useReport(options.name, { ...mutation, mutationFn: () => form.outcome! });
+  const [report] = useReport(options.name, mutation);
 
   const update: Update<Input, Output> = (callbacks) => {
     Object.assign(form.options, { owner: undefined, onSuccess: undefined, strict: false }, options, {
       onPending(input: Input, outcome: Promise<Output>) {
-        form.outcome = outcome;
-        form.result = mutateAsync(input, callbacks);
-        // Nobody has to await these: the error is in the state too.
-        void Promise.allSettled([outcome, form.result]);
+        form.result = report(input, outcome, callbacks);
       },
     });
   };
@@ -66,15 +61,28 @@ export function useForm<Input, Output>(
   return [useSyncExternalStore(subscribe, getState, () => IDLE), form, update];
 }
 
+type Report<Input, Output> = (
+  input: Input,
+  outcome: Promise<Output>,
+  callbacks?: MutateOptions<Output, Error, Input>,
+) => Promise<Output>;
+
 /** A mutation that sends nothing. It shows an outcome to the callbacks, the `QueryClient` and the devtools. */
 export function useReport<Input, Output>(
   name: string,
-  options: UseMutationOptions<Output, Error, Input>,
-): UseMutationResult<Output, Error, Input> {
+  options?: UseMutationOptions<Output, Error, Input>,
+): [Report<Input, Output>, UseMutationResult<Output, Error, Input>] {
+  // TanStack calls `mutationFn` only after `onMutate`, and by then a later outcome may be waiting too.
+  const waiting = useRef(new Map<Promise<Output>, Input>()).current;
   const named = { mutationKey: [name], ...options };
   const { throwOnError } = useQueryClient().defaultMutationOptions(named);
-  return useMutation({
+  const mutation = useMutation({
     ...named,
+    mutationFn(input) {
+      const [outcome] = [...waiting].find((each) => Object.is(each[1], input))!;
+      waiting.delete(outcome);
+      return outcome;
+    },
     // Retrying and waiting for the network are the submission's job.
     retry: false,
     networkMode: "always",
@@ -83,4 +91,13 @@ export function useReport<Input, Output>(
       !(error instanceof SubmissionError) &&
       (typeof throwOnError === "function" ? throwOnError(error) : Boolean(throwOnError)),
   });
+
+  const report: Report<Input, Output> = (input, outcome, callbacks) => {
+    waiting.set(outcome, input);
+    const result = mutation.mutateAsync(input, callbacks);
+    // Nobody has to await these: the error is in the state too. If `onMutate` threw, the outcome is still here.
+    void Promise.allSettled([outcome, result]).then(() => waiting.delete(outcome));
+    return result;
+  };
+  return [report, mutation];
 }

@@ -59,8 +59,7 @@ export function useIdempotentMutation<Input, Output, Context = unknown>(
   );
 
   // Refused input fails as a mutation of its own, which leaves that of the open submission undisturbed.
-  const refusal = useRef<Error>(undefined);
-  const refusals = useReport(name, { ...mutation, mutationFn: () => Promise.reject(refusal.current!) });
+  const [refuse, refusals] = useReport(name, mutation);
 
   async function send(input: Input, callbacks?: MutateOptions<Output, Error, Input>): Promise<Output> {
     refusals.reset();
@@ -69,8 +68,7 @@ export function useIdempotentMutation<Input, Output, Context = unknown>(
     try {
       form.submit(input);
     } catch (error) {
-      refusal.current = error as Error;
-      return refusals.mutateAsync(input, callbacks);
+      return refuse(input, Promise.reject(error as Error), callbacks);
     }
     const now = form.getState();
     return now.status === "succeeded" ? now.data : form.result!;

@@ -31,6 +31,7 @@ function PostForm() {
     owner: "ada",
     transformer: superjson,
     storage: flags.has("memory") ? "memory" : undefined,
+    onMutate: () => window.slowOnMutate,
     onSuccess: (data) => log.push(`onSuccess ${data.title}`),
     onError: (error) => log.push(`onError ${error.reason ?? error.data.code}`),
   });
