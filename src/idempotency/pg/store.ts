@@ -13,7 +13,7 @@ type Query = (...args: unknown[]) => Promise<unknown>;
 /** Keeps keys in a table, through a node-postgres `Pool`. The work gets the client that holds the transaction. */
 export function pgStore(pool: Pool, options: StoreOptions = {}): SqlStore<PoolClient> {
   const sqlOn = (tx?: PoolClient): Sender => senderOf((sql, values) => send(tx ?? pool, sql, values));
-  return sqlStore({ driver: pgDriver(pool, options), clientFor, sqlOn }, options);
+  return sqlStore({ driver: pgDriver(pool, options), clientFor: (open) => clientFor(open), sqlOn }, options);
 }
 
 export function pgDriver(pool: Pool, { connectMs = CONNECT_MS }: StoreOptions): Driver<PoolClient> {
@@ -41,16 +41,31 @@ export async function send(client: Pool | PoolClient, sql: string, values?: unkn
   return { rows, count: rowCount ?? 0, command };
 }
 
-function clientFor(transaction: Transaction<PoolClient>): PoolClient {
-  const query = orCallback((...args) => transaction.enterByClient((open) => statement(open, args)));
+function clientFor(transaction: Transaction<PoolClient>, run = statement): PoolClient {
+  const query = orCallback((...args) => transaction.enterByClient((open) => run(open, args)));
   return overlay(transaction.native, { query, release() {} });
 }
 
+const sqlOf = ([first]: unknown[]): string =>
+  typeof first === "string" ? first : ((first as { text?: string }).text ?? "");
+
 /** Sends the arguments of `client.query`. */
 export function statement(open: Transaction<PoolClient>, args: unknown[]): Promise<unknown> {
-  const [first] = args as [string | { text?: string }];
   const client = open.native as unknown as { query: Query };
-  return open.statement(async () => client.query(...args), typeof first === "string" ? first : first.text);
+  return open.statement(async () => client.query(...args), sqlOf(args));
+}
+
+const SESSION_LOCK = /\bpg_(try_)?advisory_lock(_shared)?\s*\(/i;
+
+/**
+ * Code that calls `pool.connect` expects a session of its own. In the transaction, its unlock would come before
+ * its writes commit, and after a failed statement not at all, which leaves the lock on a pooled connection.
+ */
+async function unlessSessionLock(open: Transaction<PoolClient>, args: unknown[]): Promise<unknown> {
+  if (!SESSION_LOCK.test(sqlOf(args))) return statement(open, args);
+  throw new Error(
+    "In keyed work `pool.connect` joins the transaction, so it cannot hold a session lock. Use `pg_advisory_xact_lock`.",
+  );
 }
 
 /** node-postgres takes a callback in place of returning a promise. */
@@ -72,7 +87,7 @@ function orCallback(method: Query): (...args: unknown[]) => unknown {
 export function ambient<P extends Pool>(pool: P): P {
   const joins = {
     query: statement,
-    connect: (open: Transaction<PoolClient>) => Promise.resolve(clientFor(open)),
+    connect: (open: Transaction<PoolClient>) => Promise.resolve(clientFor(open, unlessSessionLock)),
   };
   for (const name of ["query", "connect"] as const) {
     const plain = (pool[name] as Query).bind(pool);
