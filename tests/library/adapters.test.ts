@@ -70,6 +70,25 @@ describe("once", () => {
   });
 });
 
+test("a client from an ambient pool joins, and refuses a session lock, which a rollback would leave behind", async () => {
+  let runs = 0;
+  const withLock = (lock) =>
+    once({ store, scope: me, key: `key ${runs++}` }, async () => {
+      const client = await pool.connect();
+      await write(client);
+      await client.query({ text: `SELECT ${lock}($1)`, values: [1] });
+      await client.query("SELECT 1 / 0").finally(() => client.release());
+    });
+  for (const lock of ["pg_advisory_lock", "pg_try_advisory_lock_shared"])
+    await expect(withLock(lock)).rejects.toThrow("Use `pg_advisory_xact_lock`");
+  await expect(withLock("pg_advisory_xact_lock")).rejects.toThrow("division by zero");
+
+  const locks = await pool.query(
+    "SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE locktype = 'advisory' AND datname = current_database()",
+  );
+  expect([locks.rowCount, await count()]).toEqual([0, 0]);
+});
+
 describe("idempotentHandler", () => {
   const request = ({ url = "/orders", key = "key", headers, ...init } = {}) =>
     new NextRequest(`http://localhost${url}`, {
@@ -142,6 +161,10 @@ describe("idempotentHandler", () => {
     );
     expect(await answers[3].json()).toMatchObject({ type: "/refusals#key-missing", reason: "key-missing" });
     expect(await count()).toBe(0);
+  });
+
+  test("a limit that is not a number is an error, and not the end of the limit", () => {
+    expect(() => handlerOf(ok, { maxBodyBytes: NaN })).toThrow("maxBodyBytes");
   });
 
   test("a thrown redirect commits, and another error is the framework's to answer", async () => {
@@ -239,6 +262,11 @@ describe("assertOnce", () => {
     ["a call that fails", keyed(() => JSON.parse("{")), "failed by itself"],
     ["a response that is an error", () => new Response(null, { status: 401 }), "answered 401"],
   ])("rejects %s", (_, call, words) => expect(assertOnce({ call, count })).rejects.toThrow(words));
+
+  test("says so if count returns no number", async () => {
+    const result = () => pool.query("SELECT count(*) FROM note");
+    await expect(assertOnce({ call: keyed(write), count: result })).rejects.toThrow("must return a number");
+  });
 
   test("rejects a write that escapes", async () => {
     let escaped = 0;

@@ -45,6 +45,8 @@ export function idempotentHandler<Tx, R extends Request = Request, Rest extends 
 ): (request: R, ...rest: Rest) => Promise<Response> {
   const settings = withDefaults(options);
   const { maxBodyBytes = 1024 * 1024, docsUrl } = options;
+  // NaN, as from an environment variable that is not set, would mean no limit.
+  if (!(maxBodyBytes >= 0)) throw new Error("maxBodyBytes must be a number of bytes.");
 
   return async (request, ...rest) => {
     const scope = await options.scope(request);

@@ -23,6 +23,7 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
   const fail = (why: string, cause?: unknown): never => {
     throw new Error(`assertOnce: ${why}`, { cause });
   };
+  if (Number.isNaN(start)) fail("`count` must return a number, and not the rows or the result of a query.");
 
   /** Resolves with what went wrong, if anything did. */
   async function send(): Promise<{ error: unknown } | undefined> {
