@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeEach, expect, onTestFinished, test, vi } fro
 import { env } from "../../src/server/env";
 import { chargeJob } from "../../src/shop/payments/charge-job";
 import { stripeProvider } from "../../src/shop/payments/provider";
+import { settleByHand } from "../../src/shop/payments/review";
 import { startTestApp } from "../support/app";
 import { gate } from "../support/instance";
 import { DECLINED } from "../support/orders";
@@ -81,6 +82,23 @@ test.each([
   expect(await order.state()).toEqual(end);
   expect(receiptJobsOf(order)).toBe(end.receipts);
 });
+
+test.each([
+  ["paid", "succeeded", PAID],
+  ["failed", "payment_failed", { ...FAILED, paymentError: "The payment did not go through." }],
+])(
+  "an order settled by hand as %s gets only the provider's id from a later event",
+  async (verdict, type, end) => {
+    const order = await openPayment(app, { status: "needs_review" });
+    await settleByHand({ id: order.id }, verdict);
+
+    await send(stripeEvent(type, order.payment.id));
+
+    const { providerId } = await app.db.payment.findUnique({ where: { id: order.payment.id } });
+    expect(providerId).toBe(`pi_${order.payment.id}`);
+    expect([await order.state(), receiptJobsOf(order)]).toMatchObject([end, end.receipts]);
+  },
+);
 
 test("an event that cannot be recorded is not acknowledged, and its next delivery is", async () => {
   const order = await openPayment(app);

@@ -11,17 +11,24 @@ import type { Outcome } from "./outcome";
  * Records a payment's outcome in the transaction `db`. The charge job, the webhook and `order-once settle` all end
  * here, and may race. Each begins with a conditional update of the payment's row, so only one of them acts.
  * A success replaces a decline and nothing replaces a success, so the order of their arrival does not matter.
- * Returns false if the outcome changed nothing.
+ * Returns false if the outcome was known already, or came too late.
  */
-export function settle(
+export async function settle(
   db: Db,
   paymentId: string,
   outcome: Outcome,
   receipts: Pick<Queue, "enqueue"> = queues.receipt,
 ): Promise<boolean> {
-  return outcome.kind === "succeeded"
-    ? markPaid(db, paymentId, outcome.providerId, receipts)
-    : markFailed(db, paymentId, outcome.providerId, outcome.message);
+  const { providerId } = outcome;
+  const isNews =
+    outcome.kind === "succeeded"
+      ? await markPaid(db, paymentId, providerId, receipts)
+      : await markFailed(db, paymentId, providerId, outcome.message);
+  // An operator's verdict has no provider's id, so the provider's own answer may still have that to add.
+  if (!isNews && providerId) {
+    await db.payment.updateMany({ where: { id: paymentId, providerId: null }, data: { providerId } });
+  }
+  return isNews;
 }
 
 async function markPaid(

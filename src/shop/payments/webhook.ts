@@ -56,8 +56,8 @@ async function recordEvent(json: unknown): Promise<void> {
       : declined(intent.id, intent.last_payment_error);
 
   // An optimisation: the charge job has usually recorded this outcome already, and then no key need be stored.
-  const payment = await db.payment.findUnique({ where: { id: paymentId }, select: { status: true } });
-  if (!payment || payment.status === outcome.kind) return;
+  const payment = await db.payment.findUnique({ where: { id: paymentId } });
+  if (!payment || (payment.status === outcome.kind && payment.providerId)) return;
 
   await once({ store: keys, scope: "stripe", key: event.id, retentionMs: RETENTION_MS }, (tx) =>
     settle(tx, paymentId, outcome),
