@@ -59,6 +59,24 @@ test("an order on an older page is followed from its new card to 'Paid'", async 
   await expect(card.getByText("Paid", { exact: true })).toBeVisible();
 });
 
+test("a failed order that another tab has paid, and that cannot be read, is shown as unread", async ({
+  page,
+}) => {
+  await page.goto("/");
+  const { id } = await orderElsewhere(page, { paymentMethod: DECLINED });
+  await expect.poll(() => orders(page)).toMatchObject([{ status: "payment_failed" }]);
+  await page.reload();
+  await expect(button(page, "Pay with this card")).toBeVisible();
+  await page.route("**/order.byId*", (route) => route.abort());
+  const data = { json: { orderId: id, paymentMethod: "pm_card_visa" } };
+  await page.request.post("/api/trpc/order.pay", { data, headers: { "Idempotency-Key": "other-tab" } });
+
+  await button(page, "Pay with this card").click();
+
+  await expect(orderList(page)).toContainText("Another tab tried a card");
+  await expect(orderList(page)).toContainText("We cannot read this order just now");
+});
+
 test("when a product has sold out since the decline, the rest can be ordered", async ({ page }) => {
   await openCheckout(page);
   await button(page, "Add one Brass hourglass").click();

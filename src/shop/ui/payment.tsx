@@ -43,12 +43,14 @@ export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
 
   const unread =
     statusOf(error) === 401 ? COOKIE_GONE : "We cannot read this order just now, so it may have moved on.";
+  // A failed order can change as well, since another tab can pay it.
+  const mayBeOld = error && (isMoving(order) || order.status === "payment_failed");
   return (
     <>
       <p ref={words} tabIndex={-1}>
         {text || label}
       </p>
-      {error && isMoving(order) && <p className="muted">{unread}</p>}
+      {mayBeOld && text !== unread && <p className="muted">{unread}</p>}
       {actions.includes("pay") && (
         <form className={styles.pay} onSubmit={pay}>
           <CardChoice label="Another card" value={card} onChange={choose} />
