@@ -4,15 +4,15 @@ import { placeOrder } from "../support/orders";
 import { openPayment } from "../support/payments";
 import { createDatabase, startPostgres } from "../support/postgres";
 import { launch } from "../support/process";
+import { emptyFolder } from "./data-folder";
 
 const postgres = await startPostgres();
 const DATABASE_URL = await createDatabase(postgres.url);
 const app = await startTestApp({ DATABASE_URL });
 afterAll(() => app.stop().finally(postgres.stop));
 
-const orderOnce = (...words) =>
-  launch({ DATABASE_URL }, { command: [process.execPath, "--import", "tsx", "src/cli/main.ts", ...words] })
-    .ended;
+const MAIN = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
+const orderOnce = (...words) => launch({ DATABASE_URL }, { command: [...MAIN, ...words] }).ended;
 const printing = (text) => ({ code: 0, stdout: expect.stringContaining(text) });
 const refusing = (text) => ({ code: 1, stderr: expect.stringContaining(text) });
 
@@ -40,6 +40,13 @@ test.each([
   [["settle", "1"], "Usage: order-once settle"],
   [["settle", "999", "paid"], "There is no order 999"],
   [["key", "unused"], "Nothing is stored"],
+  [["key", "--", "-unused"], 'Nothing is stored under the key "-unused"'],
 ])("%j says what is wrong", async (words, cause) => {
   expect(await orderOnce(...words)).toMatchObject(refusing(cause));
+});
+
+test("a data folder with no database in it is not taken for a shop with nothing to review", async () => {
+  const { ended } = launch({ DATA_DIR: emptyFolder() }, { command: [...MAIN, "review"] });
+
+  expect(await ended).toMatchObject(refusing("There is no database in"));
 });
