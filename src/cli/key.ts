@@ -1,5 +1,4 @@
-import { prismaStore } from "../idempotency/prisma";
-import { db } from "../server/db";
+import { keys } from "../server/db";
 import { StartError } from "../server/start-error";
 import { withDatabase } from "./with-database";
 
@@ -7,7 +6,7 @@ import { withDatabase } from "./with-database";
 export async function key({ json }: { json: boolean }, words: string[]): Promise<void> {
   const [typed] = words;
   if (!typed || words.length > 1) throw new StartError("Usage: order-once key <idempotency key>");
-  const rows = await withDatabase(() => prismaStore(db).lookUp({ key: typed.trim() }));
+  const rows = await withDatabase(() => keys.lookUp({ key: typed.trim() }));
 
   if (json) return console.log(JSON.stringify(rows, null, 2));
   if (rows.length === 0) {

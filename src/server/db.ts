@@ -1,5 +1,5 @@
 import type { Pool } from "pg";
-import { ambient, prismaStore, type Store } from "../idempotency/prisma";
+import { ambient, prismaStore, type SqlStore } from "../idempotency/prisma";
 import { createDb } from "./database/client";
 import { createPool } from "./database/pool";
 import { env } from "./env";
@@ -12,7 +12,7 @@ export const pool: Pool = shared("pool", () => createPool(env.DATABASE_URL));
 export const db: PrismaClient = shared("db", () => ambient(createDb(pool)));
 
 /** The idempotency keys, in the same database as the orders. */
-export const keys: Store<Db> = shared("keys", () =>
+export const keys: SqlStore<Db> = shared("keys", () =>
   prismaStore(db, { connectMs: pool.options.connectionTimeoutMillis }),
 );
 
