@@ -64,6 +64,15 @@ test.each([
   expect(await sendStalled(step, seconds * 1000, tries)).toEqual(result);
 });
 
+test("an empty ?from= counts as unset", async () => {
+  const mail = await startMailServer({ onRecipient() {}, onMessage() {} });
+  onTestFinished(() => void mail.stop());
+
+  await smtpMailer(`${mail.url}?from=`)(MESSAGE, 1);
+
+  expect(mail.messages[0].from?.value).toMatchObject([{ address: "receipts@order-once.invalid" }]);
+});
+
 test("with ?pool=true in SMTP_URL, a receipt leaves no connection open", async () => {
   const smtp = new SMTPServer({
     disabledCommands: ["AUTH", "STARTTLS"],

@@ -16,7 +16,7 @@ const ACCEPT_MS = 600_000;
 const handOverMs = (tries: number): number => Math.min(10_000 * 2 ** (tries - 1), ACCEPT_MS);
 
 export function smtpMailer(url: string): Mailer {
-  const from = senderOf(url) ?? "Order Once <receipts@order-once.invalid>";
+  const from = senderOf(url) || "Order Once <receipts@order-once.invalid>";
 
   return async (message, tries) => {
     const tooSlow = new AbortController();
