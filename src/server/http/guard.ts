@@ -5,7 +5,7 @@ import { env } from "../env";
 const MAX_BODY_BYTES = 64 * 1024;
 /** An order in a tRPC batch is five levels deep. */
 const MAX_NESTING = 16;
-/** The page asks for at most four things at once. */
+/** Keeps one request from starting any number of queries. The page's client splits its batches to fit. */
 export const MAX_BATCH = 10;
 
 /** Checks where a POST comes from, and reads its JSON body within the limits. */
