@@ -231,6 +231,16 @@ describe("the shop", () => {
     expect(await rowsOf(app, { id: fresh.guestIds[0] })).toEqual({ orders: 1, keys: 1 });
     expect(await rowsOf(app, shopper)).toEqual({ orders: 1, keys: 1 });
   });
+
+  test("is left with no placeholder of a run an hour old", async () => {
+    const keyOf = async () => (await run("lost-answer", "placeholder")).keyRows[0].key;
+    const keys = [await keyOf(), await keyOf()];
+    await backdateKeys({ guestIds: [], keys: [keys[0]] }, 61);
+    await sweep(await openLedger(app.database.pool));
+
+    const left = await app.db.$queryRaw`SELECT key FROM lab.placeholders WHERE key = ANY (${keys})`;
+    expect(left).toEqual([{ key: keys[1] }]);
+  });
 });
 
 describe("a caller", () => {

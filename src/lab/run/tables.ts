@@ -44,11 +44,10 @@ export async function sweep(
     ), keys AS (
       DELETE FROM "IdempotencyKey" WHERE "scope" IN (SELECT id FROM guests)
     ), placeholders AS (
-      DELETE FROM lab.placeholders WHERE key = ANY (${keys}::text[])
+      DELETE FROM lab.placeholders WHERE key = ANY (${keys}::text[]) OR created_at < now() - interval '1 hour'
     )
     DELETE FROM "Order" WHERE "guestId" IN (SELECT id FROM guests) RETURNING id`;
   await ledger.forget(orders.map(({ id }) => id));
-  await purgePlaceholders();
 }
 
 export async function backdateKeys({ guestIds, keys }: Owned, minutes: number): Promise<void> {
