@@ -24,7 +24,8 @@ export const checks: Checks = {
     await expectOrders(
       1,
       "for one key: the retry ran the resolver again.",
-      onKeys(first).length === 0 && "Keep the answer after next(), and look for it before next().",
+      onKeys(first).length === 0 &&
+        "Keep the answer after `await next()`. Before next(), look for it and return its replay.",
     );
     insist(
       again.status !== 409,

@@ -18,6 +18,14 @@ export const answers: Answer[] = [
     { seen: "only after the resolver had run", hint: "before next()" },
     [/(if \(!key\).*)([^]*await next\(\);)/, "$2\n$1"],
   ),
+  wrong("does not return its replay", { seen: "2 orders", hint: "return its replay" }, [
+    "return replay",
+    "replay",
+  ]),
+  wrong("returns the stored text", { seen: "not a result", hint: "replay(answer)" }, [
+    "replay(answer)",
+    "answer",
+  ]),
   wrong("stores no order", { seen: "not the same order" }, ["(result.data)", "(result.ok)"]),
   wrong("stores only the order's id", { seen: 'It is {"id":"…"}' }, [
     "(result.data)",

@@ -4,7 +4,7 @@ import type { PrismaClient } from "../../src/server/generated/client";
 import { toStatement, type Attempt } from "./attempt";
 import { callers, dropConnections, forever, type Caller } from "./connections";
 import { db } from "./database";
-import { Failure } from "./failure";
+import { Failure, insist } from "./failure";
 import type { Loaded } from "./load";
 import { createRouter, type Hooks, type Middleware, type OrderInput } from "./router";
 import { t } from "./trpc";
@@ -35,10 +35,21 @@ export interface Server {
   stop: () => void;
 }
 
+/** tRPC takes any other value for a failure, and answers 500 with no word of why. */
+const needsResult = t.middleware(async ({ next }) => {
+  const result = await next();
+  insist(
+    !result || typeof result.ok === "boolean",
+    "The middleware returned a value that is not a result.",
+    "Return what next() gives, or replay(answer).",
+  );
+  return result;
+});
+
 export function createServer(file: Loaded, options: ServerOptions, observer: Observer): Server {
   const own = file.get<Middleware | Parameters<typeof t.middleware<object>>[0]>("idempotent");
   // A call of `next()` counts as a wait, so that a loop around it is shown with its line.
-  const idempotent = (typeof own === "function" ? t.middleware(own) : own).unstable_pipe(({ next }) => {
+  const idempotent = needsResult.unstable_pipe(own).unstable_pipe(({ next }) => {
     observer.onWait();
     return next();
   });
