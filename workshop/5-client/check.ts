@@ -20,13 +20,17 @@ function expectStatus(found: Status, wanted: Status, hint?: string | false): voi
   insist(found === wanted, `submit() returned ${JSON.stringify(found)}, and not "${wanted}".`, hint);
 }
 
+const RETRY_UNKNOWN = 'Retry only on "unknown".';
+
 /** Less than this in all is no rest for a server. */
 const LEAST_PAUSE_MS = 100;
 
 export const checks: Checks = {
   async "A double click places one order"(harness) {
     const tab = await visit(harness);
-    const statuses = await Promise.all([tab.submit(TWO_MUGS), tab.submit(TWO_MUGS)]);
+    const firstClick = tab.submit(TWO_MUGS);
+    const savedInTime = tab.hasSaved();
+    const statuses = await Promise.all([firstClick, tab.submit(TWO_MUGS)]);
     insist(
       tab.attempts.every(({ key }) => key),
       "A request was sent with no key.",
@@ -35,7 +39,9 @@ export const checks: Checks = {
     await expectOrders(
       1,
       "for one double click: each click made a key of its own.",
-      "Save the submission before the first await, so that the second click finds it.",
+      savedInTime
+        ? "The first click saved a submission. Look in `saved` before you make one, and send what you find."
+        : "Save the submission before the first await, so that the second click finds it.",
     );
     expectStatus(statuses[0], "placed");
   },
@@ -43,6 +49,8 @@ export const checks: Checks = {
   async "A slow second click places one order"(harness) {
     const tab = await visit(harness);
     await tab.submit(TWO_MUGS);
+    const sent = tab.attempts.length;
+    insist(sent < 2, `An order that had been confirmed was sent ${sent} times.`, RETRY_UNKNOWN);
     await harness.passTime(10_000, "Ten seconds pass.");
     const status = await tab.submit(TWO_MUGS);
     await expectOrders(
@@ -119,7 +127,7 @@ export const checks: Checks = {
     const tab = await visit(harness);
     expectStatus(await tab.submit({ ...TWO_MUGS, mugs: 0 }), "rejected", "A 400 is a final answer.");
     const sent = tab.attempts.length;
-    insist(sent === 1, `A 400 was sent ${sent} times.`, 'Retry only on "unknown".');
+    insist(sent === 1, `A 400 was sent ${sent} times.`, RETRY_UNKNOWN);
     const status = await tab.submit(TWO_MUGS);
     expectStatus(
       status,

@@ -2,6 +2,7 @@ import { declare, right, wrong, type Answer } from "./answer";
 
 const SLEEP = /await sleep.*/;
 const RETRY = /(\n {8}status = await attempt)\(.*/;
+const NOT_SENT = { seen: "each click made a key of its own", hint: "send what you find" };
 const NO_PAUSE = { seen: "5 attempts with 0 pauses", hint: "Await sleep" };
 const TWO_TABS = { seen: "both tabs sent the same key", hint: "crypto.randomUUID()" };
 const EDITED = { seen: "sent with the edited input", hint: "saved input" };
@@ -32,6 +33,15 @@ export const answers: Answer[] = [
     ],
   ),
 
+  wrong("saves a submission, and never looks for one", NOT_SENT, ["saved.get() ?? ", ""]),
+  wrong("saves a submission, and sends another", NOT_SENT, [
+    "attempt(submission)",
+    "attempt({ key: crypto.randomUUID(), input })",
+  ]),
+  wrong("retries a success", { seen: "confirmed was sent 5 times", hint: "Retry only" }, [
+    '!== "unknown"',
+    '=== "rejected"',
+  ]),
   wrong("clears the key on success", { seen: "one slow double click", hint: "after success" }, [
     '=== "rejected"',
     '!== "unknown"',

@@ -18,6 +18,7 @@ export interface Tab {
   /** Clicks, and resolves once the server has the request. The page never hears the answer. */
   submitAndLeave: (input: OrderInput) => Promise<void>;
   startAnother: () => Promise<void>;
+  hasSaved: () => boolean;
   /** How many more requests the network will lose on their way to the server. */
   requestsToLose: number;
   /** How many more answers it will lose. Their requests do reach the server. */
@@ -140,6 +141,7 @@ export async function openTab(harness: Harness, shop: Shop): Promise<Tab> {
     },
 
     startAnother: async () => checkout.startAnother(),
+    hasSaved: () => stored !== undefined,
   };
   await tab.reload();
   return tab;
