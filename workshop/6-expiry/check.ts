@@ -30,11 +30,14 @@ export const checks: Checks = {
     const shop = await harness.startShop();
     const first = await placeOrder(shop, { key: A });
     await passMonth(harness);
+    const stillLive = (await db.idempotencyKey.count({ where: { expiresAt: { gt: new Date() } } })) > 0;
     const second = await shop.send({ key: A });
     insist(
       second.orderId !== first.orderId,
       "1 order and no new one: an answer from 31 days ago was replayed.",
-      "Give the row an expiry, and delete an expired row before you claim its key.",
+      stillLive
+        ? "The row has not expired. Give it an expiry of less than a month."
+        : "The row has expired. Delete an expired row before you claim its key.",
     );
     await expectOrders(2, `and no new one: the expired key was answered ${second.status}.`);
 

@@ -2,7 +2,7 @@ import { declare, right, wrong, type Answer } from "./answer";
 
 const DELETE_EXPIRED = /await tx.idempotencyKey.deleteMany.*/;
 const PURGE = /await db.*/;
-const REPLAYED = { seen: "from 31 days ago was replayed", hint: "delete an expired row" };
+const REPLAYED = { seen: "from 31 days ago was replayed", hint: "Delete an expired row" };
 const NOT_PURGED = { seen: "still in the table", hint: "In purge()" };
 
 export const answers: Answer[] = [
@@ -28,6 +28,7 @@ export const answers: Answer[] = [
     "24 * HOUR_MS",
     "HOUR_MS",
   ]),
+  wrong("keeps keys for 60 days", { ...REPLAYED, hint: "less than a month" }, ["24 * HOUR_MS", "60 * $&"]),
   wrong("leaves expiry to the purge", REPLAYED, [DELETE_EXPIRED, ""]),
   wrong("reads the time once, at start-up", REPLAYED, declare("const NOW = new Date();"), [
     "...id, expiresAt: { lte: new Date() }",
