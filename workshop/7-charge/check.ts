@@ -5,7 +5,7 @@ import { A, B, type Checks, type Harness } from "../harness/harness";
 import { openPayingShop, untilLateEvening, type JobFault, type PayingShop } from "../harness/payments";
 
 const STABLE_KEY = "Send the provider a key that every run of the job works out the same way.";
-const OWN_KEY = "Each payment needs a key of its own. Derive it from the payment's id, not from the order.";
+const OWN_KEY = "Each payment needs a key of its own. Derive it from the payment's id.";
 
 /** Counts what the provider has charged, and holds the shop's payments against that. */
 async function expectCharges(
@@ -58,6 +58,8 @@ export const checks: Checks = {
     const shop = openPayingShop(harness);
     await shop.order(A);
     await shop.order(B);
+    // A busy shop makes two payments in one millisecond, so the time is no key.
+    await db.payment.updateMany({ data: { createdAt: new Date() } });
     await shop.runJobs();
     await expectCharges(shop, 2, "for two orders.");
   },

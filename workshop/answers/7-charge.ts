@@ -7,7 +7,7 @@ const ANOTHER_KEY = {
   seen: "the job ran again, and the provider got another key",
   hint: "every run of the job",
 };
-const SHARED_KEY = { seen: "Two payments were sent with one key", hint: "not from the order" };
+const SHARED_KEY = { seen: "Two payments were sent with one key", hint: "a key of its own" };
 
 export const answers: Answer[] = [
   right("sends the bare id", [KEY, "paymentId"]),
@@ -50,6 +50,7 @@ export const answers: Answer[] = [
     ],
   ),
   wrong("sends one key always", { ...SHARED_KEY, seen: "1 charge for two orders" }, [KEY, '"payment"']),
+  wrong("keys by the payment's time", SHARED_KEY, [KEY, "payment.createdAt.toISOString()"]),
   wrong("keys by the order", SHARED_KEY, [KEY, "payment.orderId"]),
   wrong("keys by the order and the card", SHARED_KEY, [KEY, "payment.orderId + payment.paymentMethod"]),
   wrong("takes no answer for a decline", { seen: 'the shop has it as "declined"' }, [
@@ -61,6 +62,10 @@ export const answers: Answer[] = [
     'const status = $1.catch(() => "succeeded");',
   ]),
   wrong("enqueues nothing", { seen: "No card was charged", hint: "Enqueue a job" }, [ENQUEUE, ""]),
+  wrong("enqueues with no client", { seen: "enqueue() takes two arguments" }, [
+    "shop.db, payment.id",
+    "payment.id",
+  ]),
   wrong("enqueues the order", { seen: "an id that no payment has", hint: "the payment's id" }, [
     "shop.db, payment.id",
     "shop.db, order.id",

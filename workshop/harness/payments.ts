@@ -46,6 +46,8 @@ export function openPayingShop(harness: Harness): PayingShop {
   const provider = createProvider();
   let hasRunJob = false;
   const enqueue: Payments["enqueue"] = async (tx, paymentId) => {
+    // The checks run a file without checking its types.
+    if (!tx?.$executeRaw) throw new Error("enqueue() takes two arguments: shop.db, and the payment's id.");
     await tx.$executeRaw`INSERT INTO "Job" VALUES (${paymentId})`;
   };
 
