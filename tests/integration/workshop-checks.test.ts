@@ -30,7 +30,8 @@ describe.each(steps)("step $number", (step) => {
     for (const scenario of new Set(scenariosOf(step.name))) {
       const { asItShould, rows } = await play(step, read(solutionFile(step)), scenario);
       expect(asItShould, scenario).toBe(scenario === "day-later" ? undefined : true);
-      expect(rows.orders, scenario).toHaveLength(/guest|later/.test(scenario) ? 2 : 1);
+      const numbers = rows.orders.map(({ number }) => number);
+      expect(numbers, scenario).toEqual(/guest|later/.test(scenario) ? [1, 2] : [1]);
     }
   });
 });

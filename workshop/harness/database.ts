@@ -18,6 +18,5 @@ export const db = createClient();
 
 export async function emptyTables(): Promise<void> {
   await db.$executeRaw`
-    WITH keys AS (DELETE FROM "IdempotencyKey"), jobs AS (DELETE FROM "Job"), orders AS (DELETE FROM "Order")
-    SELECT setval('"Order_number_seq"', 1, false)`;
+    WITH keys AS (DELETE FROM "IdempotencyKey"), jobs AS (DELETE FROM "Job") DELETE FROM "Order"`;
 }

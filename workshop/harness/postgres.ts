@@ -14,6 +14,10 @@ export async function startPostgres(): Promise<pg.Client> {
     await db.exec(await readFile(new URL(`${name}/migration.sql`, MIGRATIONS), "utf8"));
   }
   await db.exec(`CREATE TABLE "Job" ("paymentId" text)`);
+  // A sequence skips a number at each rollback, and a learner would take a lone "order 2" for a duplicate.
+  await db.exec(`
+    CREATE FUNCTION next_number() RETURNS int LANGUAGE sql AS 'SELECT coalesce(max(number), 0) + 1 FROM "Order"';
+    ALTER TABLE "Order" ALTER number SET DEFAULT next_number()`);
 
   const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0 });
   await server.start();
