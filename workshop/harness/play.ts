@@ -102,7 +102,7 @@ const CHARGE: Scripts<PayingShop> = {
   click: (shop, input) => shop.order(A, { input }).then(() => chargedOnce(shop)),
   "double-click": (shop, input) =>
     Promise.all([shop.order(A, { input }), shop.order(A, { input })]).then(() => chargedOnce(shop)),
-  async crash(shop, input) {
+  async "crash-in-payment"(shop, input) {
     await shop.order(A, { input, crashAt: "after the order" });
     await shop.order(A, { input });
     return chargedOnce(shop);

@@ -54,6 +54,10 @@ export const SCENARIOS = {
     label: "A month later",
     story: "The same key comes 31 days later. It should have expired, and so place a second order.",
   },
+  "crash-in-payment": {
+    label: "Crash",
+    story: "The server dies just before the commit. The retry should end with one order and one charge.",
+  },
   "lost-charge": {
     label: "Lost charge",
     story: "The provider charges the card, and its answer is lost. The retry should charge nothing more.",
@@ -72,7 +76,7 @@ export const BUTTONS: Record<string, ScenarioId[]> = {
   "4-reuse": ["other-guest", "other-input"],
   "5-client": ["double-click", "lost-answer", "reload"],
   "6-expiry": ["month-later", "day-later", "next-morning"],
-  "7-charge": ["crash", "lost-charge"],
+  "7-charge": ["crash-in-payment", "lost-charge"],
   library: [
     "double-click",
     "two-servers",
