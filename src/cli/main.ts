@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { exitWith, StartError } from "../server/start-error";
@@ -59,7 +60,11 @@ const LAB_COMMAND = new URL("../lab/command.js", import.meta.url).href;
 /** Each command loads only what it needs, so that a mistake is reported at once. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
   start: async () => (await import("./start")).start,
-  demo: async () => ((await import(LAB_COMMAND)) as { demo: Command }).demo,
+  async demo() {
+    if (!existsSync(new URL(".", LAB_COMMAND)))
+      throw new StartError("`demo` needs the lab, which is deleted.");
+    return ((await import(LAB_COMMAND)) as { demo: Command }).demo;
+  },
   review: async () => (await import("./review")).review,
   settle: async () => (await import("./settle")).settle,
   key: async () => (await import("./key")).key,

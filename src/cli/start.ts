@@ -15,7 +15,10 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production" });
 
   // The port first, since it is the quickest thing to fail. Early requests wait for the rest.
-  const server = createServer((request, response) => void ready.then((handle) => handle(request, response)));
+  const server = createServer((request, response) => {
+    if (decodes(request.url)) void ready.then((handle) => handle(request, response));
+    else response.writeHead(400, { "Content-Type": "text/plain" }).end("The path has a malformed % escape.");
+  });
   const listening = listen(server, env);
   const ready = listening.then(async ({ port }) => {
     // src/instrumentation.ts would do this, but only once Next has printed its own lines and reported itself ready.
@@ -37,6 +40,16 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
   console.log(`\nOrder Once is ready at ${urls.join(" and ")}`);
   console.log(`Data: ${env.DATABASE_URL ? "the server at DATABASE_URL" : env.DATA_DIR}. Ctrl-C stops it.\n`);
   if (dev) void compileEarly(urls[0]);
+}
+
+/** Next answers 500, and logs nothing, to a path that it cannot decode. */
+function decodes(url = ""): boolean {
+  try {
+    decodeURIComponent(url.replace(/\?.*/, ""));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Development compiles a route at its first request. Asking now has that done by the time a browser comes. */

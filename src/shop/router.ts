@@ -1,11 +1,11 @@
 import { checkHealth } from "../server/health";
 import { guestProcedure, idempotentProcedure, publicProcedure, router } from "../server/trpc";
 import { listProducts } from "./catalogue";
-import { byIdInput, inboxInput, listInput, orderInput, payInput } from "./input";
+import { byIdInput, inboxInput, listInput, orderInput, payInput, watchInput } from "./input";
 import { findOrder, listOrders } from "./orders/order";
 import { payOrder } from "./orders/pay-order";
 import { placeOrder } from "./orders/place-order";
-import { watchInput, watchOrder } from "./orders/watch-order";
+import { watchOrder } from "./orders/watch-order";
 import { listReceipts } from "./receipts/inbox";
 
 export const shopRouter = router({

@@ -163,6 +163,15 @@ describe("options", () => {
     ]);
   });
 
+  test.each(["scope", "store"])("onOutcome hears of a %s that throws", async (option) => {
+    const [onOutcome, error] = [vi.fn(), new Error("No such tenant")];
+    const fail = () => {
+      throw error;
+    };
+    await run(await guestOf(placeSample, { onOutcome, [option]: fail }), "key");
+    expect(onOutcome.mock.calls).toMatchObject([[{ path: "run", outcome: "failed", error }, {}, undefined]]);
+  });
+
   test("an onOutcome that throws does not spoil the answer", async () => {
     const guest = await guestOf(placeSample, { onOutcome: () => JSON.parse("{") });
     expect((await run(guest, "key")).status).toBe(200);

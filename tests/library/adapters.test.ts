@@ -138,6 +138,7 @@ describe("idempotentHandler", () => {
     ["another file", upload("a"), upload("b"), 422],
     ["other JSON", { body: '{"a":1}' }, { body: '{"a":2}' }, 422],
     ["an id past 2^53", { body: "[9007199254740993]" }, { body: "[9007199254740992]" }, 422],
+    ["text that reads as the same number", { body: "1.10" }, { body: "1.1" }, 422],
     ["other bytes", { body: new Uint8Array([255]) }, { body: new Uint8Array([254]) }, 422],
     ["another query", { url: "/?a=1" }, { url: "/?a=2" }, 422],
     ["another path", {}, { url: "/refunds" }, 422],

@@ -36,10 +36,20 @@ test("a data folder in use stops a second start and a reset, and the first app g
   const DATA_DIR = dataFolder();
   const first = await startProcess({ DATA_DIR });
 
-  const inUse = `The data folder ${DATA_DIR} is in use by another process. Stop that one, or set DATA_DIR.`;
+  const inUse = `The data folder ${DATA_DIR} is in use by another process. Stop that one first. A second shop needs a DATA_DIR of its own.`;
   expect(await refusal({ DATA_DIR })).toBe(inUse);
   expect(await refusal({ DATA_DIR }, { command: ["npm", "run", "-s", "reset"] })).toBe(inUse);
   expect((await fetch(`${first.url}/api/products`)).status).toBe(200);
+});
+
+test("a path with a malformed escape is a 400 that says so", async () => {
+  const { url } = await startProcess({ DATA_DIR: dataFolder() });
+
+  for (const path of ["/api/orders/%ff", "/api/trpc/%", "/lab/%c3"]) {
+    const response = await fetch(url + path);
+    expect([response.status, await response.text()]).toEqual([400, "The path has a malformed % escape."]);
+  }
+  expect((await fetch(`${url}/?offer=100%`)).status).toBe(200);
 });
 
 test("an operator's command makes no database where there is none", async () => {

@@ -38,4 +38,7 @@ test("with the lab and the workshop deleted, the app type-checks, builds and ord
   // The double-click panel's unprotected route is not the lab's.
   const guest = await newGuest(url);
   expect((await guest.post("/api/lab/trpc/order.create", { json: sampleOrder() }, "key")).status).toBe(200);
+
+  const demo = await launch({}, { command: ["npm", "run", "-s", "demo"], cwd }).ended;
+  expect(demo).toMatchObject({ code: 1, stderr: "`demo` needs the lab, which is deleted.\n" });
 }, 600_000);

@@ -51,17 +51,7 @@ export async function attempt<Source, Tx>(
   call: Call<Source, Tx>,
   work: (tx: Tx) => Promise<Answer>,
 ): Promise<Result> {
-  const startedAt = performance.now();
-  function report(what: object, result?: unknown): void {
-    const { onOutcome } = settings;
-    if (!onOutcome) return;
-    const { path, scope, key } = call;
-    const about = { path, scope, key: typeof key === "string" ? key : undefined };
-    const event = { ...about, durationMs: performance.now() - startedAt, ...what } as OutcomeEvent;
-    // The work may have committed, so a faulty logger must not turn its answer into an error.
-    new Promise((resolve) => resolve(onOutcome(event, call.source, result))).catch(() => {});
-  }
-
+  const report = reporter(settings, call);
   try {
     const result = await answerTo(settings, call, work);
     if (result.kind === "refused") report({ outcome: "refused", reason: result.reason });
@@ -72,6 +62,21 @@ export async function attempt<Source, Tx>(
     report({ outcome: "failed", error });
     throw error;
   }
+}
+
+/** Starts the clock, and returns the function that tells `onOutcome` what became of an attempt. */
+export function reporter<Source>(
+  { onOutcome }: Settings<Source>,
+  { source, path, scope, key }: { source: Source; path: string; scope?: unknown; key?: KeyResult },
+): (what: object, result?: unknown) => void {
+  const startedAt = performance.now();
+  return (what, result) => {
+    if (!onOutcome) return;
+    const about = { path, scope, key: typeof key === "string" ? key : undefined };
+    const event = { ...about, durationMs: performance.now() - startedAt, ...what } as OutcomeEvent;
+    // The work may have committed, so a faulty logger must not turn its answer into an error.
+    new Promise((resolve) => resolve(onOutcome(event, source, result))).catch(() => {});
+  };
 }
 
 async function answerTo<Source, Tx>(

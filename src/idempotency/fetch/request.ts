@@ -24,13 +24,13 @@ export async function comparable({ url, headers }: Request, body: Buffer<ArrayBu
     if (/^multipart\/form-data/i.test(headers.get("Content-Type") ?? "")) {
       return { query: [...query], form: await formEntries(await new Response(body, { headers }).formData()) };
     }
-    return {
-      query: [...query],
-      json: JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body), exactly) as unknown,
-    };
+    const json: unknown = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body), exactly);
+    // A lone value has no fields to put in order, and may be plain text: "1.10" is not version "1.1".
+    if (typeof json === "object") return { query: [...query], json };
   } catch {
-    return { query: [...query], bytes: body };
+    // Neither JSON nor a form.
   }
+  return { query: [...query], bytes: body };
 }
 
 /** Two ids past 2^53 can parse to one number, so such a body is compared as bytes. */

@@ -1,7 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { headers } from "next/headers.js";
 import { connection } from "next/server.js";
 import { createElement, type ReactElement } from "react";
 import { KEY_HEADER } from "../protocol";
+
+const FORCED_STATIC =
+  'IdempotencyKeyField needs a new key at each request. Remove `dynamic = "force-static"` from its page.';
 
 /**
  * The hidden field that gives a form its key, for `idempotentAction`.
@@ -10,6 +14,8 @@ import { KEY_HEADER } from "../protocol";
 export async function IdempotencyKeyField(): Promise<ReactElement> {
   // A prerendered page would have one key for good, and a second visit would replay the first.
   await connection();
+  // Only `force-static` gets this far with no request, and it is given no headers.
+  if ([...(await headers())].length === 0) throw new Error(FORCED_STATIC);
   return createElement("input", {
     type: "hidden",
     name: KEY_HEADER,

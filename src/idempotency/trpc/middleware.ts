@@ -1,5 +1,5 @@
 import type { TRPCError, TRPCMiddlewareFunction } from "@trpc/server";
-import { attempt, readKeyHeader } from "../core/attempt";
+import { attempt, readKeyHeader, reporter } from "../core/attempt";
 import { enclosing } from "../core/context";
 import { withDefaults, type HttpOptions } from "../core/options";
 import { describeRefusal } from "../core/refusals";
@@ -51,14 +51,28 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
 ): (call: Call<Ctx, Tx>) => Promise<Returned<DbOf<Ctx, Tx>>> {
   const settings = withDefaults<Ctx>(options);
 
+  function readContext(
+    ctx: Ctx,
+    path: string,
+  ): { http: IdempotencyContext; store: Store<Tx>; scope: string } {
+    try {
+      if (!ctx.idempotency) throw new Error(NO_CONTEXT);
+      const store = typeof options.store === "function" ? options.store(ctx) : options.store;
+      return { http: ctx.idempotency, store, scope: options.scope?.(ctx) };
+    } catch (error) {
+      reporter(settings, { source: ctx, path })({ outcome: "failed", error });
+      throw error;
+    }
+  }
+
   return async ({ ctx, path, getRawInput, next }) => {
-    if (!ctx.idempotency) throw new Error(NO_CONTEXT);
-    const { key: header, cancel, calls = 1 } = ctx.idempotency;
+    const { http, store, scope } = readContext(ctx, path);
+    const { key: header, cancel, calls = 1 } = http;
     const ambiguous = calls > 1 && (header || options.required !== false);
     const call = {
       source: ctx,
-      store: typeof options.store === "function" ? options.store(ctx) : options.store,
-      scope: options.scope?.(ctx),
+      store,
+      scope,
       key: ambiguous ? { refused: "ambiguous-batch" as const } : readKeyHeader(header),
       path,
       // The raw input, since a validator's defaults can differ between two identical requests.
@@ -78,12 +92,12 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
 
     if (result.kind === "refused") {
       const { headers } = describeRefusal(result.reason, options.docsUrl);
-      for (const [name, value] of Object.entries(headers)) ctx.idempotency.setHeader?.(name, value);
+      for (const [name, value] of Object.entries(headers)) http.setHeader?.(name, value);
       throw refusal(result.reason, result.cause);
     }
     const { answer, kind } = result;
     // A nested call shares the outer call's response, and that one is no replay.
-    if (kind === "replayed" && !enclosing()) ctx.idempotency.setHeader?.(REPLAYED_HEADER, "true");
+    if (kind === "replayed" && !enclosing()) http.setHeader?.(REPLAYED_HEADER, "true");
     const returned: Result = answer.ok
       ? answer
       : { ok: false, error: fromRejection(answer, kind === "executed" ? cause : undefined) };

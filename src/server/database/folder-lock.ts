@@ -32,7 +32,7 @@ export async function lockFolder(folder: string): Promise<() => unknown> {
   } catch (error) {
     if (!["EADDRINUSE", "EAGAIN"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
     throw new StartError(
-      `The data folder ${folder} is in use by another process. Stop that one, or set DATA_DIR.`,
+      `The data folder ${folder} is in use by another process. Stop that one first. A second shop needs a DATA_DIR of its own.`,
     );
   }
 }

@@ -1,9 +1,8 @@
 // A long poll. However many pages are waiting, the process reads their orders in one statement, and none of them
 // holds a connection. Since it reads the table, it sees another process's changes, and works behind a pooler.
-import { z } from "zod";
 import { db } from "../../server/db";
 import { shared } from "../../server/shared";
-import { byIdInput } from "../input";
+import type { WatchInput } from "../input";
 import { findOrder, receiptStatusOf, type Order } from "./order";
 
 /** Shorter than any proxy's patience, and than the time that a stopping process gives its requests. */
@@ -11,23 +10,16 @@ const HOLD_MS = 3000;
 /** Too short for a person to notice. */
 const LOOK_EVERY_MS = 100;
 
-/** What the page shows. A field that it leaves out is not watched. */
-export const watchInput = byIdInput.extend({
-  status: z.string(),
-  receiptStatus: z.string().nullish(),
-  cardsTried: z.int().optional(),
-});
-
 interface Waiter {
   guestId: string;
-  shown: z.output<typeof watchInput>;
+  shown: WatchInput;
   release: () => void;
 }
 
 const state = shared("order-watch", () => ({ waiters: new Set<Waiter>(), looking: false }));
 
 /** The order, once it differs from what the page shows, or after a few seconds if it does not. */
-export async function watchOrder(guestId: string, shown: Waiter["shown"]): Promise<Order> {
+export async function watchOrder(guestId: string, shown: WatchInput): Promise<Order> {
   await new Promise<void>((resolve) => {
     const waiter = { guestId, shown, release };
     const timer = setTimeout(release, HOLD_MS);
