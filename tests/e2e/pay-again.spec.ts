@@ -9,6 +9,7 @@ import {
   orderElsewhere,
   orderList,
   orders,
+  PAY,
   placeDeclined,
 } from "./shopper";
 
@@ -77,14 +78,36 @@ test("a failed order that another tab has paid, and that cannot be read, is show
   await expect(orderList(page)).toContainText("We cannot read this order just now");
 });
 
+test("a cancelled payment leaves the order failed, also when it cannot be read", async ({ page }) => {
+  await openCheckout(page);
+  await placeDeclined(page);
+  await page.route(/order\.(byId|watch|list)/, (route) => route.abort());
+  await page.route(PAY, (route) =>
+    route.request().headers()["idempotency-cancel"] ? route.continue() : route.abort(),
+  );
+  await button(page, "Pay with this card").click();
+
+  await button(page, "Cancel this payment").click();
+
+  await expect(checkout(page)).toContainText("We cannot read this order just now");
+  await expect(orderList(page)).toContainText("Payment failed");
+  await expect(button(page, "Pay with this card")).toBeVisible();
+});
+
 test("when a product has sold out since the decline, the rest can be ordered", async ({ page }) => {
   await openCheckout(page);
   await button(page, "Add one Brass hourglass").click();
   await placeDeclined(page);
   await orderElsewhere(page, { items: [{ productId: "hourglass", quantity: 5 }] });
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(/product\.list/, (route) => held.then(() => route.continue()));
 
   await button(page, "Pay with this card").click();
   await expect(page.getByText("Brass hourglass has sold out. Nothing was charged.")).toBeVisible();
+  // What is left is not known until the stock has been read again.
+  await expect(button(page, "Put what is left in the basket")).toBeDisabled();
+  release();
   await button(page, "Put what is left in the basket").click();
   await expect(page.getByText("Total for 2 items")).toBeVisible();
   await button(page, "Place order").click();

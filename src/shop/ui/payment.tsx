@@ -1,5 +1,7 @@
+import { useIsFetching } from "@tanstack/react-query";
 import { useRef, useState, type ReactNode, type SubmitEvent } from "react";
 import { statusOf } from "../../trpc/query-client";
+import { useTRPC } from "../../trpc/react";
 import type { TestCard } from "../input";
 import { CardChoice } from "./card-choice";
 import { useCheckout } from "./checkout";
@@ -16,6 +18,7 @@ export const focusCheckout = (): void => document.getElementById("checkout")?.fo
 /** How an order's payment and receipt stand, and the ways on after a failure. */
 export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
   const { placeOrder, products } = useCheckout();
+  const readingStock = useIsFetching(useTRPC().product.pathFilter()) > 0;
   const [chosen, choose] = useState<TestCard>();
   const card = chosen ?? payAgain.variables?.paymentMethod ?? "pm_card_visa";
   const words = useRef<HTMLParagraphElement>(null);
@@ -61,7 +64,7 @@ export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
         <button
           type="button"
           className="button primary"
-          disabled={isUnsettled(placeOrder.state)}
+          disabled={readingStock || isUnsettled(placeOrder.state)}
           onClick={reorder}
         >
           Put what is left in the basket

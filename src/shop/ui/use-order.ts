@@ -31,8 +31,10 @@ export function useOrder(copy: Order): LiveOrder {
     owner: useGuestId(),
     transformer: superjson,
     onSettled() {
-      // A reset starts the pauses between reads from their shortest again.
+      // A reset starts the pauses between reads from their shortest again. It must not bring an older copy back.
+      const read = queries.getQueryData(queryKey);
       void queries.resetQueries({ queryKey });
+      queries.setQueryData(queryKey, read);
       refresh(queries, trpc.product.pathFilter());
     },
   });
