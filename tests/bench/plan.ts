@@ -36,7 +36,7 @@ export const LIBRARY = {
     buildNext();
     return withPeers(postgres, "next", 130);
   },
-  floor: (postgres) => againstFloor(postgres, { seconds: 70 }),
+  floor: (postgres) => againstFloor(postgres, { seconds: 100 }),
   insert: (postgres) => oneInsert(postgres, { seconds: 30 }),
   ambient: (postgres) => ambientCost(postgres, { seconds: 30 }),
   storm: (postgres) => storm(postgres, { seconds: 40 }),

@@ -29,7 +29,7 @@ export async function checkJobs(server, expected) {
 
 const newGuests = (server) => server.ask("guests", CLIENTS);
 
-const rowsFor = (contender, orders) => ({ orders, keys: contender.startsWith("ours") ? orders : 0 });
+const rowsFor = (contender, orders) => ({ orders, keys: /^(ours|bare)/.test(contender) ? orders : 0 });
 
 /** A new key for every request. */
 export async function freshRun(server, contender) {

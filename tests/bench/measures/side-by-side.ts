@@ -14,6 +14,7 @@ export async function sideBySide(postgres, { fresh, replay, seconds, ...options 
 /** New keys against the floor alone. With fewer runs there are more rounds, and a small gap shows. */
 export async function againstFloor(postgres, { seconds }) {
   const server = await startServer(postgres);
-  const runs = { baseline: () => freshRun(server, "floor"), ours: () => freshRun(server, "ours") };
+  const run = (contender) => () => freshRun(server, contender);
+  const runs = { baseline: run("floor"), bare: run("bare"), ours: run("ours") };
   return compare("New keys against two empty statements", seconds, runs).finally(server.stop);
 }

@@ -1,8 +1,9 @@
 // One handler, `placeOrder`, behind each way of guarding it.
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { Idempotency } from "@node-idempotency/core";
 import { RedisStorageAdapter } from "@node-idempotency/storage-adapter-redis";
 import { prismaStore } from "../../../src/idempotency/prisma";
+import { claimKey, saveAnswer } from "../../../src/idempotency/sql/statements";
 import { idempotent } from "../../../src/idempotency/trpc";
 import { db, keys } from "../../../src/server/db";
 import { guestProcedure, router } from "../../../src/server/trpc";
@@ -23,6 +24,21 @@ const floor = checkout.mutation(({ ctx, input }) =>
     await tx.$executeRaw`SELECT ${ctx.guestId}::text`;
     const order = await placeOrder(tx, ctx.guestId, input);
     await tx.$executeRaw`SELECT ${order.id}::text`;
+    return order;
+  }),
+);
+
+const LIMITS = { waitMs: 5000, transactionMs: 15_000, retentionMs: 86_400_000 };
+
+/** The library's two statements, with none of its code around them. It shows what writing the key's row costs. */
+const bare = checkout.mutation(({ ctx: { guestId, idempotency }, input }) =>
+  plain.$transaction(async (tx) => {
+    const sql = { table: '"IdempotencyKey"', count: (text, values) => tx.$executeRawUnsafe(text, ...values) };
+    const fingerprint = hash("sha256", JSON.stringify(input));
+    const claim = { scope: guestId, key: idempotency.key, fingerprint, ...LIMITS };
+    await claimKey(sql, claim);
+    const order = await placeOrder(tx, guestId, input);
+    await saveAnswer(sql, claim, JSON.stringify(order));
     return order;
   }),
 );
@@ -79,6 +95,7 @@ export async function createContenders({ redis = {}, withDbos = false }) {
     "ours-elsewhere": ours({ ...keys, find: async () => undefined }),
     "ours-full": ours(fullStore),
     floor,
+    bare,
     placeholder,
     dbos,
     ...Object.fromEntries(await Promise.all(peers)),

@@ -1,7 +1,7 @@
 // What the app costs the machine that it runs on. Processor time and memory are read from Linux's /proc.
 import { ok } from "node:assert";
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "../rounds";
@@ -71,7 +71,7 @@ async function timeStart(checkout, DATA_DIR, { linger }) {
 }
 
 /** `npm run dev` with no database and no compiler cache, and then again with both. */
-export async function devStart(checkout) {
+async function timeStarts(checkout) {
   const data = temporaryFolder();
   rmSync(join(checkout.folder, ".next", "dev"), { recursive: true, force: true });
   const first = await timeStart(checkout, data, { linger: true });
@@ -83,6 +83,15 @@ export async function devStart(checkout) {
     "later, s": median(later.map(({ seconds }) => seconds)),
     "later, MB": median(later.map(({ megabytes }) => megabytes)),
   };
+}
+
+/** The floor is an app with the same Next, one line on its page, one route and no database. */
+export async function devStart(checkout) {
+  const folder = temporaryFolder();
+  cpSync(join(import.meta.dirname, "empty-app"), folder, { recursive: true });
+  symlinkSync(join(checkout.folder, "node_modules"), join(folder, "node_modules"));
+  const [app, empty] = [await timeStarts(checkout), await timeStarts({ folder })];
+  return { ...app, "an empty app, first, s": empty["first, s"], "an empty app, later, s": empty["later, s"] };
 }
 
 /** The processor time of a check in a new process, twice. The shell's `times` ends with that of its children. */

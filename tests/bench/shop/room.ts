@@ -7,9 +7,9 @@ import { pageOf } from "./page";
 
 /** Whoever has waited this long counts with this time, so a figure that reaches it is a lower bound. */
 const PATIENCE_MS = 60_000;
-const ROUNDS = 5;
+const ROUNDS = 9;
 /** No new round starts after this long. */
-const ROUNDS_MS = 20_000;
+const ROUNDS_MS = 40_000;
 
 /** Everyone clicks at once. The times to "paid" are read from the table, so that no page adds its requests. */
 async function clickWithNoPage(app, guests) {
@@ -51,15 +51,19 @@ async function compareWaits(app, quiet, crowded) {
 export const pages = (checkout) =>
   withApp(checkout, {}, async (app) => {
     const click = await pageOf(app);
-    async function clickOnPages(count) {
+    async function clickOnPages(count, page) {
       const guests = await newGuests(app, count);
       const closed = AbortSignal.timeout(PATIENCE_MS);
-      return Promise.all(guests.map(async (guest) => (await click(guest, closed)) ?? PATIENCE_MS));
+      return Promise.all(guests.map(async (guest) => (await click(guest, closed, page)) ?? PATIENCE_MS));
     }
     await warmUp(app);
-    await clickOnPages(10);
+    await clickOnPages(10, { panel: true });
     const quiet = async () => clickWithNoPage(app, await newGuests(app, 100));
-    return compareWaits(app, quiet, () => clickOnPages(100));
+    const plain = await compareWaits(app, quiet, () => clickOnPages(100, { panel: false }));
+    return {
+      ...(await compareWaits(app, quiet, () => clickOnPages(100, { panel: true }))),
+      "pages with no panel, against without": plain["with against without"],
+    };
   });
 
 /** Returns what "Run all" does, which is to ask for the cells row by row, and counts the runs that failed. */

@@ -1,0 +1,1 @@
+export default () => <button>Place order</button>;
