@@ -87,6 +87,23 @@ test("the duplicates of one slow order take one slot between them", async () => 
   expect(await rowsOf(app, guest)).toEqual({ orders: 1, keys: 1 });
 });
 
+test("the panel's counts are read one at a time, so a crowd of them leaves the connections to orders", async () => {
+  const guest = await newGuest(app.url);
+  const holder = await app.database.pool.connect();
+  onTestFinished(() => holder.release(true));
+  await holder.query(`BEGIN; LOCK "DemoOrder"`);
+
+  const counts = Array.from({ length: 22 }, () =>
+    guest.get('/api/lab/trpc/tally?input={"json":{"keys":["a"]}}'),
+  );
+  const refused = await Promise.race(counts);
+  expect([refused.status, refused.headers.get("Retry-After")]).toEqual([503, "2"]);
+  await expectPaid(guest, await guest.order());
+
+  await holder.query("COMMIT");
+  expect((await statusesOf(counts)).toSorted()).toEqual([...Array(21).fill(200), 503]);
+});
+
 test("a guest's inbox, orders and counts read no more rows at 5,000 orders than at 500", async () => {
   const sql = (text, values) => app.database.pool.query(text, values);
   async function guestWith(count) {
