@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { runCell as runAlone } from "../../src/lab/run/run-cell";
 import { backdateKeys, sweep } from "../../src/lab/run/tables";
 import { lease } from "../../src/lab/variants/lease";
+import { keys as store } from "../../src/server/db";
 import { router } from "../../src/server/trpc";
 import { openLedger } from "../../src/shop/payments/simulator/ledger";
 import { startTestApp } from "../support/app";
@@ -123,6 +124,12 @@ describe("the matrix", () => {
     for (const answer of [...(await runRow(app.url, "double-click")), await run("client-timeout", "lease")]) {
       expect(answer).toMatchObject({ status: 503, detail: expect.stringContaining("no result") });
     }
+  });
+
+  test("a first try that fails before it can freeze gives no verdict", async () => {
+    const claim = vi.spyOn(store, "claim").mockRejectedValueOnce(new Error("Not part of the scenario"));
+    onTestFinished(() => claim.mockRestore());
+    expect(await run("frozen-server", "protected")).toMatchObject({ status: 503 });
   });
 
   test("a database that is down is reported in the lab's words", async () => {

@@ -86,7 +86,7 @@ export function faultyServer(attempt: Attempt, { answers, limit, givesVouchers, 
           attempt.stopped.open();
         }
         return transaction(() => keys.transaction(...call)).catch((error: unknown) => {
-          if (fault === "freeze") attempt.step("rolled back");
+          if (attempt.has("frozen")) attempt.step("rolled back");
           throw error;
         });
       },
