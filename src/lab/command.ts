@@ -1,5 +1,7 @@
+import { TRPCError } from "@trpc/server";
 import { logTo } from "../server/log";
 import { startServer } from "../server/start";
+import { StartError } from "../server/start-error";
 import { stopAll } from "../server/stop";
 import { matrixFooter, matrixHeader, matrixRow } from "./matrix-text";
 import type { Run } from "./run/result";
@@ -35,6 +37,9 @@ export async function demo({ json }: { json: boolean }): Promise<void> {
       }
       show(matrixRow(scenario, runs.slice(-VARIANT_IDS.length)));
     }
+  } catch (error) {
+    // A run with no result says why in its message, and has logged any cause.
+    throw error instanceof TRPCError ? new StartError(error.message) : error;
   } finally {
     await stopAll();
   }

@@ -61,6 +61,14 @@ test("a wrong protected run is printed, and exits with 1", { timeout: 180_000 },
   expect(code).toBe(1);
 });
 
+test("a run with no result ends it with the cause and one line", { timeout: 180_000 }, async () => {
+  const failTheFirst = `SCENARIOS["double-click"].play = () => Promise.reject(new Error("The cause"));`;
+  const { code, stdout, stderr } = await demo(["--json"], failTheFirst);
+
+  expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+  expect(stderr).toMatch(/The cause[^]*\nThe lab met a fault .* no result\.\n$/);
+});
+
 test("Ctrl-C ends the run that is under way, deletes its rows, and exits with 130", async () => {
   const interruptTheFirst = `
     const { play } = SCENARIOS["double-click"];
