@@ -20,6 +20,7 @@ export async function oneInsert(postgres, { seconds }) {
     "fresh ours": run("ours"),
     "replay dbos": run("dbos", true),
     "replay ours": run("ours", true),
+    "one empty statement": run("empty", true),
   }).finally(server.stop);
 }
 

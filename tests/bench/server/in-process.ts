@@ -14,6 +14,7 @@ const CALLS = {
   unprotected: () => plain.$transaction((tx) => insert(tx, "unprotected")),
   ours: (key) => once({ store: keys, scope: "guest", key, input: "ours" }, (tx) => insert(tx, "ours")),
   dbos: (key) => insertDurably(key, "dbos"),
+  empty: (key) => plain.$queryRaw`SELECT ${key}::text`,
   "plain query": () => plain.product.findFirst(),
   "ambient query": () => db.product.findFirst(),
 };
