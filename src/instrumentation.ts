@@ -1,7 +1,7 @@
 /** Next calls this once as its server starts, and serves no request until it has finished. */
 export async function register(): Promise<void> {
   // Next also compiles this file for its edge runtime, which has none of Node's modules.
-  if (process.env.NEXT_RUNTIME === "nodejs") {
+  if (process.env.NEXT_RUNTIME === "nodejs" && !process.env.SHOP_IS_STARTED) {
     const { exitWith } = await import("./server/start-error");
     try {
       const { env } = await import("./server/env");
