@@ -22,7 +22,8 @@ afterAll(remove);
 describe.each([
   {
     title: "a copy of src/idempotency",
-    install: `@trpc/server@11 @trpc/client@11 ${NEEDS} ${TOOLS} structured-headers`,
+    // The client brings the server of its own version, as a peer. The newest server may be ahead of it.
+    install: `@trpc/client@11 ${NEEDS} ${TOOLS} structured-headers`,
     copied: true,
     edit: (code) => code.replaceAll('"order-once/', '"./idempotency/'),
   },
