@@ -14,9 +14,13 @@ const EXTRAS = [
   "@opentelemetry/api@1 @opentelemetry/sdk-trace-node@2 @opentelemetry/sdk-metrics@2 vitest@4 tsx@4",
 ].join(" ");
 
-export const SNIPPETS = ["docs/add-to-your-app.md", "docs/recipes.md", "src/idempotency/README.md"].flatMap(
-  snippetsOf,
-);
+export const SNIPPETS = [
+  "docs/add-to-your-app.md",
+  "docs/recipes.md",
+  "docs/routes.md",
+  "docs/forms.md",
+  "src/idempotency/README.md",
+].flatMap(snippetsOf);
 
 export const SETTINGS = {
   NEXT_TELEMETRY_DISABLED: "1",
