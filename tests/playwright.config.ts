@@ -5,7 +5,7 @@ import { defineConfig } from "@playwright/test";
 export const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
 
 export default defineConfig({
-  testDir: "e2e",
+  testMatch: "**/e2e/*.spec.ts",
   outputDir: "../test-results",
   workers: 1,
   timeout: 90_000,

@@ -95,7 +95,7 @@ export function startAgain(step: Step): void {
 
 /** `quick` leaves out the right and wrong answers, which take most of the time. */
 export async function verify(quick: boolean): Promise<boolean> {
-  const { readAnswers, verifyAnswer, verifyLibrary, verifyStep, verifyText } = await import("./verify");
+  const { verifyAnswers, verifyLibrary, verifyStep, verifyText } = await import("./verify");
   let sound = true;
   const tell = (claim: string, faults: string[]): void => {
     sound &&= faults.length === 0;
@@ -105,14 +105,7 @@ export async function verify(quick: boolean): Promise<boolean> {
     const faults = await verifyStep(step);
     tell(`${step.name}: the exercise fails as its text says, and the solution passes`, faults);
     // The answers are edits of the solution, so they would only repeat its fault.
-    if (quick || faults.length > 0) continue;
-
-    const answers = await readAnswers(step);
-    const wrong = answers.filter(({ fails }) => fails).length;
-    tell(
-      `${step.name}: ${answers.length - wrong} right answers pass, and ${wrong} wrong ones are told why they fail`,
-      (await Promise.all(answers.map((answer) => verifyAnswer(step, answer)))).flat(),
-    );
+    if (!quick && faults.length === 0) tell(...(await verifyAnswers(step)));
   }
   tell("library: the real one passes the same checks", await verifyLibrary());
   for (const text of readTexts()) tell(`${text.path}: its excerpts and links hold`, verifyText(text));

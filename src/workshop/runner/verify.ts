@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Tokens } from "marked";
-import { textOf, type Answer } from "../../../workshop/answers/answer";
 import { SCENARIO_IDS } from "../../lab/scenarios";
 import { VARIANT_IDS } from "../../lab/variants/names";
 import {
@@ -10,7 +9,6 @@ import {
   linksOf,
   LOCAL_APP,
   locate,
-  myFile,
   read,
   readFence,
   tokensOf,
@@ -51,24 +49,10 @@ export async function verifyLibrary(): Promise<string[]> {
   return passed ? [] : [text];
 }
 
-export async function readAnswers({ name }: Step): Promise<Answer[]> {
-  const url = pathToFileURL(locate(`workshop/answers/${name}.ts`));
-  return ((await import(url.href)) as { answers: Answer[] }).answers;
-}
-
-/** A right answer must pass. A wrong one must fail for its own reason, and get no hint but the one that it names. */
-export async function verifyAnswer(step: Step, answer: Answer): Promise<string[]> {
-  const text = textOf(answer, read(solutionFile(step)));
-  const report = await checkFile(step.name, { file: myFile(step), text });
-  const { that, fails } = answer;
-  if (!fails) return report.passed ? [] : [`A right answer, which ${that}, fails:\n${report.text}`];
-  if (report.passed) return [`A wrong answer, which ${that}, passes.`];
-
-  const [seen = "", hint] = report.text.slice(report.text.indexOf("✗")).split("Hint: ");
-  if (seen.includes(fails.seen) && (fails.hint ? hint?.includes(fails.hint) : !hint)) return [];
-  return [
-    `A wrong answer, which ${that}, should be told ${JSON.stringify(fails)}, and is told:\n${report.text}`,
-  ];
+/** The sample answers are tests, which an installed copy does not have. So the compiler is not shown their path. */
+export async function verifyAnswers(step: Step): Promise<[claim: string, faults: string[]]> {
+  const url = pathToFileURL(locate("tests/learn/answers/verify.ts"));
+  return ((await import(url.href)) as { verifyAnswers: typeof verifyAnswers }).verifyAnswers(step);
 }
 
 /** Every link leads to a file or a page of the lab, and every piece of code is an excerpt that its source still holds. */

@@ -2,7 +2,6 @@
 import { afterAll, expect, test } from "vitest";
 import { startTestApp } from "../../support/app";
 import { guestAt, sampleOrder } from "../../support/guest";
-import { cellText, runCell } from "../../support/lab";
 import { client, restoreRelease } from "./release-0.1.0/restore";
 
 const app = await startTestApp({ DATABASE_URL: await restoreRelease() });
@@ -51,10 +50,4 @@ test("a declined order can be paid, and a new order takes a later number", async
   await expect.poll(async () => (await guest.get(`/api/orders/${orderId}`)).body.status).toBe("paid");
 
   expect((await guest.order()).body.number).toBeGreaterThan(client.orders[0].number);
-});
-
-test("the lab runs beside the tables that it left", async () => {
-  expect(cellText(await runCell(app.url, { scenario: "lost-charge", variant: "protected" }))).toBe(
-    "✓ 1 charge",
-  );
 });

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { ROOT } from "../../src/server/root";
-import { startProcess } from "../support/process";
-import { cloneProject } from "../support/workshop/clone";
-import { test as base, expect as baseExpect, expectAccessible } from "./fixtures";
+import { ROOT } from "../../../src/server/root";
+import { startProcess } from "../../support/process";
+import { cloneProject } from "../support/clone";
+import { test as base, expect as baseExpect, expectAccessible } from "../../e2e/fixtures";
 
 // A dev server compiles each page at its first use.
 const expect = baseExpect.configure({ timeout: 90_000 });

@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { MATRIX, VARIANTS } from "../support/lab";
+import { MATRIX, VARIANTS } from "./support/lab";
 import { createDatabase, query } from "../support/postgres";
 import { killAll, launch } from "../support/process";
 

@@ -1,12 +1,12 @@
-// The right and wrong answers to each step are in workshop/answers, and `npm run workshop -- verify` runs them.
+// The right and wrong answers to each step are in tests/learn/answers, and `npm run workshop -- verify` runs them.
 import { randomUUID } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { originalFile, solutionFile } from "../../src/workshop/runner/mine";
 import { checkFile, playFile, stopSandbox } from "../../src/workshop/runner/sandbox";
-import { verifyAnswer } from "../../src/workshop/runner/verify";
+import { verifyAnswer } from "./answers/verify";
 import { LIBRARY_FILE, locate, myFile, read, readSteps } from "../../src/workshop/texts";
-import { right, wrong } from "../../workshop/answers/answer";
+import { right, wrong } from "./answers/answer";
 import { BUTTONS, scenariosOf } from "../../workshop/harness/scenario-list";
 
 // The first test waits for the database. A busy machine must not fail that.
@@ -20,7 +20,7 @@ const stepOneWith = (from, to) => read(solutionFile(steps[0])).replace(from, to)
 
 describe.each(steps)("step $number", (step) => {
   test("passes a file that was written for release 0.1.0", async () => {
-    const text = read(`tests/support/workshop/released/${step.name}.txt`);
+    const text = read(`tests/learn/released/version-1/${step.name}.txt`);
     expect(await checkFile(step.name, asMine(step, text))).toMatchObject({ passed: true });
   });
 

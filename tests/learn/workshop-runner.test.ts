@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { launch } from "../support/process";
-import { cloneProject } from "../support/workshop/clone";
+import { cloneProject } from "./support/clone";
 
 // Three of these commands start a database. A busy machine must not fail that.
 const PATIENCE_MS = 300_000;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { MATRIX } from "../support/lab";
-import { expect, expectAccessible, test } from "./fixtures";
+import { expect, expectAccessible, test } from "../../e2e/fixtures";
 
 // A storm places a hundred orders, and waits for their charges and receipts.
 test.describe.configure({ timeout: 300_000 });

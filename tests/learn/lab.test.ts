@@ -8,7 +8,7 @@ import { openLedger } from "../../src/shop/payments/simulator/ledger";
 import { startTestApp } from "../support/app";
 import { newGuest } from "../support/guest";
 import { addProduct, rowsOf } from "../support/instance";
-import { cellText, MATRIX, runCell, runRow, VARIANTS } from "../support/lab";
+import { cellText, MATRIX, runCell, runRow, VARIANTS } from "./support/lab";
 import { startMailServer } from "../support/mail-server";
 import { startProviderProxy } from "../support/provider";
 

@@ -1,5 +1,5 @@
-import { expect, expectAccessible, test } from "./fixtures";
-import { startServer } from "./server";
+import { expect, expectAccessible, test } from "../../e2e/fixtures";
+import { startServer } from "../../e2e/server";
 
 const TITLES = [
   "Build it yourself",

@@ -8,9 +8,9 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { openDatabase } from "../../../src/server/database/open";
 import { serveOnLoopback } from "../../../src/server/http/loopback";
 import { solutionFile } from "../../../src/workshop/runner/mine";
-import { readAnswers } from "../../../src/workshop/runner/verify";
+import { readAnswers } from "../answers/verify";
 import { locate, read, readSteps } from "../../../src/workshop/texts";
-import { right, textOf } from "../../../workshop/answers/answer";
+import { right, textOf } from "../answers/answer";
 import { createDatabase } from "../../support/postgres";
 import { launch } from "../../support/process";
 
@@ -31,7 +31,7 @@ const started = [];
 const providerKeys = new Map();
 
 async function startServer() {
-  const command = [process.execPath, "--import", "tsx", "tests/support/workshop/server.ts"];
+  const command = [process.execPath, "--import", "tsx", "tests/learn/support/server.ts"];
   const server = launch({ DATABASE_URL: database.url, PROVIDER_URL: provider.url }, { command });
   started.push(server);
   const failed = server.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
