@@ -5,8 +5,9 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { initTRPC } from "@trpc/server";
-import { afterAll, onTestFinished } from "vitest";
+import { afterAll, onTestFinished, test } from "vitest";
 import { idempotent } from "../../src/idempotency/trpc";
+import { startSharedEmbedded } from "../support/embedded";
 import { createDatabase, query } from "../support/postgres";
 
 const folder = resolve(process.env.PRISMA_DIR ?? ".");
@@ -14,6 +15,12 @@ const require = createRequire(join(folder, "package.json"));
 const { version } = require("@prisma/client/package.json");
 /** Prisma 6's own engine, in place of a driver adapter. */
 export const nativeEngine = process.env.PRISMA_ENGINE === "native";
+
+/**
+ * A test that needs two transactions open at once, which the embedded database cannot have.
+ * `npm test` reports it as skipped, and `npm run test:postgres` runs it.
+ */
+export const testOnServer = test.runIf(process.env.TEST_DATABASE_URL);
 
 /** Generates a client once for each schema and version. Test files may do so at the same time. */
 export function generateClient(schema = readFileSync(join(import.meta.dirname, "schema.prisma"), "utf8")) {
@@ -48,7 +55,7 @@ export const keyTable = (name) => `
 
 /** An empty database with the tables of schema.prisma. A note whose text is "slow" takes 300 ms to insert. */
 export async function newDatabase(server = process.env.TEST_DATABASE_URL) {
-  const url = await createDatabase(server);
+  const url = await (server ? createDatabase(server) : startSharedEmbedded());
   await query(
     url,
     `${keyTable('"IdempotencyKey"')}

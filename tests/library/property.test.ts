@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { TRPCError } from "@trpc/server";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { once } from "../../../src/idempotency/index";
-import { ambient, prismaStore } from "../../../src/idempotency/prisma";
-import { connect, newDatabase, newOwner } from "../support";
+import { once } from "../../src/idempotency/index";
+import { ambient, prismaStore } from "../../src/idempotency/prisma";
+import { connect, newDatabase, newOwner } from "./support";
 
 const url = await newDatabase();
 const processes = [ambient(connect(url)), ambient(connect(url))];

@@ -1,9 +1,19 @@
 // The ways in which a Prisma write could get out of its key's transaction.
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
-import { ambient, outside, prismaStore } from "../../../src/idempotency/prisma";
-import { query } from "../../support/postgres";
-import { connect, failingOnce, gate, meeting, nativeEngine, newDatabase, newOwner, Prisma } from "../support";
+import { ambient, outside, prismaStore } from "../../src/idempotency/prisma";
+import { query } from "../support/postgres";
+import {
+  connect,
+  failingOnce,
+  gate,
+  meeting,
+  nativeEngine,
+  newDatabase,
+  newOwner,
+  Prisma,
+  testOnServer,
+} from "./support";
 
 const url = await newDatabase();
 const plain = connect(url);
@@ -49,13 +59,13 @@ describe("an ambient client joins", () => {
     ["a timer that is awaited", () => sleep(1).then(() => db.note.create(me.note("a"))), ["a"]],
   ])("%s", (_, write, notes) => expectOnceAfterAFailure(keyed(failingOnce(write)), notes));
 
-  test("a control: a client that is not ambient writes twice", async () => {
+  testOnServer("a control: a client that is not ambient writes twice", async () => {
     const call = onPlain(failingOnce(() => plain.note.create(me.note("a"))));
     await call().catch(() => call());
     expect(await me.notes()).toEqual(["a", "a"]);
   });
 
-  test("its own attempt, and never another's or a bystander's", async () => {
+  testOnServer("its own attempt, and never another's or a bystander's", async () => {
     const [meet, hold] = [meeting(3), gate()];
     const write = (text, fails) => async () => {
       await meet();
@@ -308,7 +318,7 @@ describe("a write that comes later", () => {
 });
 
 describe("outside", () => {
-  test("survives a rollback", async () => {
+  testOnServer("survives a rollback", async () => {
     const call = keyed(failingOnce(() => outside(() => db.note.create(me.note("audit")))));
     await call().catch(() => call());
     expect(await me.notes()).toEqual(["audit", "audit"]);

@@ -1,10 +1,10 @@
 // Savepoints, isolation, conflicts, and keyed calls inside keyed calls.
 import { TRPCError } from "@trpc/server";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { afterCommit, derivedKey, once } from "../../../src/idempotency/index";
-import { ambient, prismaStore } from "../../../src/idempotency/prisma";
-import { errorMark } from "../../../src/idempotency/trpc";
-import { connect, failingOnce, gate, meeting, newDatabase, newOwner, t } from "../support";
+import { afterCommit, derivedKey, once } from "../../src/idempotency/index";
+import { ambient, prismaStore } from "../../src/idempotency/prisma";
+import { errorMark } from "../../src/idempotency/trpc";
+import { connect, failingOnce, gate, meeting, newDatabase, newOwner, t, testOnServer } from "./support";
 
 const url = await newDatabase();
 const db = ambient(connect(url));
@@ -82,14 +82,14 @@ describe("isolation", () => {
     },
   );
 
-  test("with the option, two keys that race for the last seat make one booking", async () => {
+  testOnServer("with the option, two keys that race for the last seat make one booking", async () => {
     const book = keyed(bookLastSeat(meeting(2)), { isolationLevel: "Serializable" });
     const answers = await Promise.all(["a", "b"].map((key) => book(key).catch(({ message }) => message)));
     expect(answers.sort()).toEqual(["Taken.", undefined]);
     expect(await me.notes()).toEqual(["booking"]);
   });
 
-  test("serializable attempts with unrelated keys do not conflict over the key table", async () => {
+  testOnServer("serializable attempts with unrelated keys do not conflict over the key table", async () => {
     // PostgreSQL reads a table that it knows to be small from end to end, which is the worst case.
     await db.$executeRaw`VACUUM ANALYZE "IdempotencyKey"`;
     const meet = meeting(8);
@@ -102,7 +102,7 @@ describe("isolation", () => {
     expect(resolver).toHaveBeenCalledTimes(8);
   });
 
-  test("a deadlock runs the loser again, even if it turned the error into a 409", async () => {
+  testOnServer("a deadlock runs the loser again, even if it turned the error into a 409", async () => {
     const meet = meeting(2);
     const lock = (name) => db.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${me.id + name}))`;
     const refuse = () => Promise.reject(new TRPCError({ code: "CONFLICT" }));
@@ -179,7 +179,7 @@ describe("a keyed call inside keyed work", () => {
     expect([await me.notes(), await me.keys()]).toEqual([["outer"], ["key"]]);
   });
 
-  test("that is refused is not stored as the outer call's answer", async () => {
+  testOnServer("that is refused is not stored as the outer call's answer", async () => {
     const held = gate();
     const inner = keyed(held.pass, { waitMs: 50 });
     const holder = inner("inner");

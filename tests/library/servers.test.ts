@@ -12,9 +12,9 @@ import express from "express";
 import Fastify from "fastify";
 import { apiResolver } from "next/dist/server/api-utils/node/api-resolver.js";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { prismaStore } from "../../../src/idempotency/prisma";
-import { errorMark, idempotencyContext, idempotent } from "../../../src/idempotency/trpc";
-import { connect, newDatabase, newOwner } from "../support";
+import { prismaStore } from "../../src/idempotency/prisma";
+import { errorMark, idempotencyContext, idempotent } from "../../src/idempotency/trpc";
+import { connect, newDatabase, newOwner } from "./support";
 
 const url = await newDatabase();
 const store = prismaStore(connect(url));
