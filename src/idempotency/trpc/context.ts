@@ -13,29 +13,52 @@ export interface IdempotencyContext {
   setHeader?: (name: string, value: string) => void;
 }
 
-type NodeRequest = { headers: Record<string, string | string[] | undefined> };
+type Fields = Record<string, string | string[] | undefined>;
 
-/** What tRPC's adapters pass to `createContext`: the fetch adapter, those built on `node:http`, and Fastify's. */
+/** What tRPC's adapters pass to `createContext`: fetch, those built on `node:http`, Fastify, WebSocket and Lambda. */
 type AdapterOptions = { info?: { calls: readonly unknown[] } } & (
   | { req: { headers: Headers }; resHeaders: Headers }
-  | { req: NodeRequest; res: { headersSent: boolean; setHeader(name: string, value: string): unknown } }
-  | { req: NodeRequest; res: { sent: boolean; header(name: string, value: string): unknown } }
+  | {
+      req: { headers: Fields };
+      res: { headersSent: boolean; setHeader(name: string, value: string): unknown };
+    }
+  | { req: { headers: Fields }; res: { sent: boolean; header(name: string, value: string): unknown } }
+  | { req: { headers: Fields }; res: { readyState: number } }
+  | { event: { headers?: Fields | null; multiValueHeaders?: Fields | null } }
 );
 
 /** Builds `ctx.idempotency` from the argument of `createContext`. */
 export function idempotencyContext(options: AdapterOptions): IdempotencyContext {
-  const header = (name: string): string | undefined =>
-    "resHeaders" in options
-      ? (options.req.headers.get(name) ?? undefined)
-      : options.req.headers[name.toLowerCase()]?.toString();
-
-  function setHeader(name: string, value: string): void {
-    if ("resHeaders" in options) options.resHeaders.set(name, value);
-    else if (!("setHeader" in options.res)) options.res.header(name, value);
-    // A streamed batch has sent its headers before any procedure runs.
-    else if (!options.res.headersSent) options.res.setHeader(name, value);
+  const calls = options.info?.calls.length;
+  // Lambda gives a procedure no way to set a header. An error's body says all that they would.
+  if ("event" in options)
+    return { ...read({ ...options.event.multiValueHeaders, ...options.event.headers }), calls };
+  if ("resHeaders" in options) {
+    const { req, resHeaders } = options;
+    return { ...read(Object.fromEntries(req.headers)), calls, setHeader: resHeaders.set.bind(resHeaders) };
   }
 
-  const cancel = asksToCancel(header(CANCEL_HEADER));
-  return { key: header(KEY_HEADER), cancel, calls: options.info?.calls.length, setHeader };
+  const { req, res } = options;
+  if (!req?.headers || !res) throw new Error(UNKNOWN_ADAPTER);
+  // All the calls on a WebSocket share the headers of its first request, so a key there stands for none of them.
+  if ("readyState" in res) return { ...read(req.headers), calls: Infinity };
+
+  const setHeader = (name: string, value: string): void => {
+    if (!("setHeader" in res)) res.header(name, value);
+    // A streamed batch has sent its headers before any procedure runs.
+    else if (!res.headersSent) res.setHeader(name, value);
+  };
+  return { ...read(req.headers), calls, setHeader };
 }
+
+/** API Gateway's first format keeps the client's own spelling of each name. */
+function read(fields: Fields): Pick<IdempotencyContext, "key" | "cancel"> {
+  const header = (wanted: string): string | undefined =>
+    Object.entries(fields)
+      .find(([name]) => name.toLowerCase() === wanted.toLowerCase())?.[1]
+      ?.toString();
+  return { key: header(KEY_HEADER), cancel: asksToCancel(header(CANCEL_HEADER)) };
+}
+
+const UNKNOWN_ADAPTER =
+  "idempotencyContext needs the whole argument of createContext. With another adapter, return `idempotency: { key }`.";

@@ -1,7 +1,7 @@
 import { TRPCError, type TRPC_ERROR_CODE_KEY } from "@trpc/server";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
 import type { Answer } from "../core/answer";
-import { REFUSALS } from "../core/refusals";
+import { IdempotencyError, REFUSALS } from "../core/refusals";
 import type { ErrorMark, RefusalReason } from "../protocol";
 
 /** Symbols that every copy of the library shares, since an app may hold two. */
@@ -41,9 +41,14 @@ export function toRejection(error: TRPCError): Answer {
   if (REJECTION in error)
     return { ok: false, code, message, details: (error as unknown as Rejection).details };
 
+  // This is how tRPC wraps the refusal of a `once` in the resolver, which would otherwise be a 500.
+  const { cause } = error;
+  if (code === "INTERNAL_SERVER_ERROR" && cause instanceof IdempotencyError && cause.reason in REFUSALS)
+    throw refusal(cause.reason, cause);
+
   // This is how tRPC wraps a validator's error. The key stays free, for the corrected input.
   const refused = errorMark(error)?.kind === "refusal";
-  if (code === "BAD_REQUEST" && error.cause && !refused) throw marked(error, { kind: "invalid-input" });
+  if (code === "BAD_REQUEST" && cause && !refused) throw marked(error, { kind: "invalid-input" });
 
   // The refusal of a nested keyed call is about that call's key, so it is no answer for this one.
   const status = getHTTPStatusCodeFromError(error);
@@ -65,11 +70,12 @@ const CODES = {
 } as const;
 
 /** The delay goes in the body as well as the header, which a streamed batch sends too early to carry it. */
-export function refusal(reason: RefusalReason, cause: unknown): TRPCError {
+export function refusal(reason: keyof typeof REFUSALS, cause: unknown): TRPCError {
   const { status, message, ...delay } = REFUSALS[reason];
   return marked(new TRPCError({ code: CODES[status], message, cause }), {
     kind: "refusal",
-    reason,
+    // A cancelled key is refused only to a nested `once`. To the client it says nothing of this call's own key.
+    reason: reason as RefusalReason,
     ...delay,
   });
 }

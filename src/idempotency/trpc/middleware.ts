@@ -57,6 +57,7 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
   ): { http: IdempotencyContext; store: Store<Tx>; scope: string } {
     try {
       if (!ctx.idempotency) throw new Error(NO_CONTEXT);
+      if (!path) throw new Error(NO_PATH);
       const store = typeof options.store === "function" ? options.store(ctx) : options.store;
       return { http: ctx.idempotency, store, scope: options.scope?.(ctx) };
     } catch (error) {
@@ -109,3 +110,7 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
 const NO_CONTEXT =
   "idempotent: ctx.idempotency is missing. Return `idempotency: idempotencyContext(opts)` from createContext, " +
   "or give a server-side caller `idempotency: { key }`.";
+
+const NO_PATH =
+  "idempotent: this procedure has no path, so its key could replay another procedure's answer. " +
+  "Give nextAppDirCaller a `pathExtractor` that returns a name of its own for each procedure.";
