@@ -26,7 +26,7 @@ const next = {
   message: "People lift this folder into apps of their own.",
 };
 const node = {
-  regex: "^node:|^\\.\\./(core|drizzle|fetch|next|pg|prisma|testing|trpc)(/|$)",
+  regex: "^node:|^\\.\\./(core|drizzle|express|fetch|hono|next|pg|prisma|testing|trpc)(/|$)",
   message: "This code runs in a browser.",
 };
 

@@ -38,10 +38,12 @@ test("publint and arethetypeswrong find nothing", async () => {
 const PATHS = [
   ["", [], ["once", "afterCommit", "derivedKey", "outside", "IdempotencyError"]],
   ["/fetch", [], ["idempotentHandler"]],
+  ["/express", [], ["idempotent"]],
   ["/prisma", [], ["prismaStore", "ambient", "outside"]],
   ["/pg", [], ["pgStore"]],
   ["/testing", [], ["assertOnce"]],
   ["/drizzle", ["drizzle-orm"]],
+  ["/hono", ["hono"]],
   ["/trpc", ["@trpc/server"]],
   ["/next", ["next", "react"]],
   ["/client", ["@trpc/client", "@trpc/server"]],

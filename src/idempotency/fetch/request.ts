@@ -1,47 +1,84 @@
-import { formEntries } from "../core/fingerprint";
+import { fingerprint, formEntries } from "../core/fingerprint";
 
-/** The body's bytes, or `undefined` past the limit. It reads a clone, so the handler can read the request too. */
-export async function readBody(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer> | undefined> {
-  if (Number(request.headers.get("Content-Length")) > maxBytes) return undefined;
-  if (request.bodyUsed)
-    throw new Error("idempotentHandler needs an unread body. Read a clone of the request before it.");
+export type Bytes = Buffer<ArrayBuffer>;
+/** A body's bytes, or what is left of it once a parser has read them. */
+export type Body = Bytes | { json: unknown; files?: unknown } | { form: unknown };
+
+/** All the bytes of a stream, or `undefined` past the limit. */
+export async function readBytes(
+  stream: AsyncIterable<Uint8Array> | Uint8Array[],
+  maxBytes: number,
+): Promise<Bytes | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  // Cancelling would wait for the other half of the clone.
-  for await (const chunk of request.clone().body?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of stream) {
     if ((size += chunk.length) > maxBytes) return undefined;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-/** What a retry must repeat: the query in any order, and JSON or a form with its fields in any order. */
-export async function comparable({ url, headers }: Request, body: Buffer<ArrayBuffer>): Promise<unknown> {
-  const query = new URL(url).searchParams;
-  query.sort();
+/** Reads a clone, so that the handler can read the request too. */
+export function readBody(request: Request, maxBytes: number): Promise<Bytes | undefined> {
+  if (request.bodyUsed) {
+    throw new Error(
+      "A keyed route needs an unread body. Read a clone of the request before it, " +
+        "or in Hono use the middleware from /hono and read through `c.req`.",
+    );
+  }
+  // Cancelling would wait for the other half of the clone.
+  return readBytes(request.clone().body?.values({ preventCancel: true }) ?? [], maxBytes);
+}
+
+/**
+ * What a retry must repeat. `input` is the query in any order, and JSON or a form with its fields in any order.
+ * `digits` stands for what parsing JSON rounds away. It is stored with the response and not in the fingerprint,
+ * so that the fingerprints of keys that are already stored still match.
+ */
+export async function comparable(
+  search: URLSearchParams,
+  headers: Headers,
+  body: Body,
+): Promise<{ input: unknown; digits: string }> {
+  search.sort();
+  const of = (content: object, digits = "") => ({ input: { query: [...search], ...content }, digits });
+  if (!Buffer.isBuffer(body)) return of(body);
   try {
     // A browser picks another boundary each time it sends a form.
     if (/^multipart\/form-data/i.test(headers.get("Content-Type") ?? "")) {
-      return { query: [...query], form: await formEntries(await new Response(body, { headers }).formData()) };
+      return of({ form: await formEntries(await new Response(body, { headers }).formData()) });
     }
-    const json: unknown = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body), exactly);
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(body);
+    const json: unknown = JSON.parse(text, refuseUnsafeIntegers);
     // A lone value has no fields to put in order, and may be plain text: "1.10" is not version "1.1".
-    if (typeof json === "object") return { query: [...query], json };
+    if (typeof json === "object") return of({ json }, longNumbers(text));
   } catch {
-    // Neither JSON nor a form.
+    // Neither JSON nor a form, so every byte counts.
   }
-  return { query: [...query], bytes: body };
+  return of({ bytes: body });
 }
 
 /** Two ids past 2^53 can parse to one number, so such a body is compared as bytes. */
-function exactly(_name: string, value: unknown): unknown {
+function refuseUnsafeIntegers(_name: string, value: unknown): unknown {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
   return value;
 }
 
-/** A body can be read once, and the handler runs again after a conflict. Keeps the class, such as NextRequest. */
-export function unread<R extends Request>(request: R, body: Buffer<ArrayBuffer>): R {
-  if (!request.bodyUsed) return request;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.e+-]*)/gi;
+/** A double keeps any 15 digits apart, unless an exponent takes them close to zero. */
+const MAY_BE_ROUNDED = /[\d.]{17}|e-\d{3}/i;
+
+/** A hash of the JSON with its long numbers as they were written, or "" if it has none. */
+function longNumbers(text: string): string {
+  const quoted = text.replace(STRING_OR_NUMBER, (token, number?: string) =>
+    number && MAY_BE_ROUNDED.test(number) ? `"${number}"` : token,
+  );
+  return quoted === text ? "" : (fingerprint("", JSON.parse(quoted)) ?? "");
+}
+
+/** A body can be read once, so each further run needs a request of its own. Keeps the class, such as NextRequest. */
+export function unread<R extends Request>(request: R, body: Bytes): R {
+  if (body.length === 0 && !request.body) return request;
   const { url, method, headers, signal } = request;
   const copy = Reflect.construct(request.constructor, [url, { method, headers, signal, body }]) as R;
   return Object.assign(copy, Object.fromEntries(Object.entries(request)));

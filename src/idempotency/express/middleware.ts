@@ -1,0 +1,98 @@
+import { AsyncResource } from "node:async_hooks";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream";
+import type { NextFunction, Request, Response as ExpressResponse } from "express";
+import { divert } from "../fetch/drafts";
+import type { Body } from "../fetch/request";
+import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
+import { KEY_HEADER } from "../protocol";
+import { Following } from "./handlers";
+import { bodyOf, requestForRun } from "./request";
+import { draftOf, MEMBERS, send } from "./response";
+
+/** Options of {@link idempotent}. `scope` gets Express's request. */
+export type IdempotentOptions<Tx> = RouteOptions<Tx, Request>;
+
+/** Typed as Express's own parsers are, so that it changes nothing that is inferred for the route. */
+type Middleware = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  next: (error?: unknown) => void,
+) => void;
+
+/**
+ * An Express middleware that runs the rest of the route once for each `Idempotency-Key`, and replays its response
+ * after that. The transaction is `res.locals.db`. A replay skips everything after it, so authorise before it.
+ *
+ * @example
+ * app.post("/orders", express.json(), idempotent({ store, scope: (request) => request.user.id }), placeOrder);
+ */
+export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
+  const serve = keyedRoute(options);
+
+  async function answer(request: Request, response: ExpressResponse, following: Following): Promise<void> {
+    const [earlier, { locals, statusCode }] = [response.getHeaders(), response];
+    const isUnread = !request.readableDidRead;
+    const drafts = divert(response, MEMBERS);
+    let latest: ServerResponse | undefined;
+
+    const run = (db: Tx, body: Body): Promise<Response> =>
+      new Promise((resolve, reject) => {
+        const own = requestForRun(request, isUnread ? body : undefined);
+        const draft = (latest = draftOf(response, own, earlier, resolve));
+        Object.assign(draft, { statusCode, locals: { ...locals, db } });
+
+        function fail(error: Error): void {
+          if (!draft.writableEnded) return reject(error);
+          // The answer stands, as it does without a key. Express would close the connection before it was sent.
+          finished(response, () => draft === latest && following.next(error));
+        }
+
+        async function callHandler(index: number, signal?: unknown): Promise<void> {
+          const { handler, routing } = await following.at(index, signal);
+          const next: NextFunction = (passed?: unknown) => {
+            if (passed && passed !== "route" && passed !== "router") return fail(passed as Error);
+            const goOn = (): void => void callHandler(index + 1, passed || undefined).catch(fail);
+            // After a middleware that lost the async context, an ambient client would leave the transaction.
+            if (draft === latest) (drafts.isIn(draft) ? goOn : () => context.runInAsyncScope(goOn))();
+          };
+          // Awaited, since Express 4 would leave the rejection of a `step` to end the process.
+          await handler(Object.assign(own, routing, { next }), response, next);
+        }
+
+        const context = drafts.start(draft, () => new AsyncResource("idempotent"));
+        context.runInAsyncScope(() => void callHandler(0).catch(fail));
+      });
+
+    const exchange = {
+      request: headOf(request),
+      read: (maxBytes: number) => bodyOf(request, maxBytes),
+      run,
+    };
+    await send(await serve(request, exchange).finally(() => drafts.end()), response);
+  }
+
+  return (incoming, response, next) => {
+    const request = incoming as Request;
+    if (onlyReads(request.method, request.get(KEY_HEADER))) return next();
+    const following = new Following(request, next);
+    // A falsy error would send Express on to the handler, unprotected.
+    answer(request, response as ExpressResponse, following).catch((error: unknown) =>
+      following.next(error || new Error("The keyed route failed with no error.")),
+    );
+  };
+}
+
+/** The host is not compared, so any will do. */
+function headOf({
+  method,
+  originalUrl,
+  headers,
+}: Request): Pick<globalThis.Request, "method" | "url" | "headers"> {
+  const fields = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return {
+    method,
+    url: `http://host${originalUrl.replace(/^\w+:\/\/[^/]*/, "")}`,
+    headers: new Headers(fields),
+  };
+}

@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { Readable } from "node:stream";
+import type { Request } from "express";
+import { copyOf } from "../fetch/drafts";
+import { readBytes, type Body } from "../fetch/request";
+
+/** A file as multer leaves it, in memory or on disk. */
+interface Upload {
+  fieldname: string;
+  originalname: string;
+  buffer?: Buffer;
+  path?: string;
+}
+
+/** What parsers leave on a request. `rawBody` is where NestJS, Firebase and many apps keep the bytes. */
+interface Parsed {
+  body?: unknown;
+  rawBody?: unknown;
+  file?: Upload;
+  files?: Upload[] | Record<string, Upload[]>;
+}
+
+const PARSER_GOES_AFTER =
+  "A middleware has read this request's body, and left too little of it to tell a retry from another request. " +
+  "Put that middleware after `idempotent`.";
+
+export async function bodyOf(request: Request, maxBytes: number): Promise<Body | undefined> {
+  if (!request.readableDidRead) {
+    // What is past the limit is read and dropped, or the client could not use this connection again.
+    return readBytes(request.iterator({ destroyOnReturn: false }), maxBytes).finally(() => request.resume());
+  }
+  const { body, rawBody, file, files } = request as Parsed;
+  const bytes = [rawBody, body].find((each) => Buffer.isBuffer(each));
+  if (bytes) return readBytes([bytes], maxBytes);
+
+  const uploads = [file ?? [], ...Object.values<Upload | Upload[]>(files ?? [])].flat();
+  // Express 4's JSON parser leaves `{}` for a body of any other type, whoever reads that.
+  const isEmpty = typeof body === "object" && Object.keys(body ?? {}).length + uploads.length === 0;
+  if (body === undefined || (isEmpty && !request.is(["json", "+json"]))) throw new Error(PARSER_GOES_AFTER);
+  return { json: body, files: uploads.length > 0 ? await Promise.all(uploads.map(describe)) : undefined };
+}
+
+/** Not the name on disk, which is new in each attempt. */
+async function describe({ fieldname, originalname, buffer, path }: Upload): Promise<string[]> {
+  if (!buffer && !path) throw new Error(PARSER_GOES_AFTER);
+  const hash = createHash("sha256");
+  for await (const chunk of buffer ? [buffer] : createReadStream(path!)) hash.update(chunk as Buffer);
+  return [fieldname, originalname, hash.digest("hex")];
+}
+
+/** The request for one run, which keeps what that run puts on it. With `unread` bytes, a parser can read it. */
+export function requestForRun(request: Request, unread: Body | undefined): Request {
+  const own = Object.create(request) as Request;
+  if ("body" in request) own.body = copyOf<unknown>(request.body);
+  if (unread) {
+    Reflect.apply(Readable, own, [{ autoDestroy: false, read() {} }]);
+    own.push(unread);
+    own.push(null);
+    // Express's parsers pass over the body of a client that has hung up, and the handler would run without it.
+    Object.assign(own, { socket: Object.create(request.socket, { readable: { value: true } }) as unknown });
+  }
+  // A mounted app sets the prototype, which would cut this object off from the request.
+  return new Proxy(own, { setPrototypeOf: (_, prototype) => Reflect.setPrototypeOf(request, prototype) });
+}

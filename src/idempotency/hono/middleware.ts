@@ -1,0 +1,101 @@
+import type { Context, Env, MiddlewareHandler } from "hono";
+import { matchedRoutes } from "hono/route";
+import { formEntries } from "../core/fingerprint";
+import { copyOf, divert } from "../fetch/drafts";
+import { readBytes, readBody, unread, type Body } from "../fetch/request";
+import { thrownResponse } from "../fetch/response";
+import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
+import { KEY_HEADER } from "../protocol";
+
+/** Options of {@link idempotent}. `scope` gets Hono's context. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Hono's own default, which lets `scope` read any variable.
+export type IdempotentOptions<Tx, E extends Env = any> = RouteOptions<Tx, Context<E>>;
+
+const RESPONSE = ["res", "finalized", "error", "status", "header", "newResponse"];
+const HELPERS = ["body", "text", "json", "html", "redirect"];
+const VARIABLES = ["get", "set", "var"];
+
+/**
+ * A Hono middleware that runs the rest of the route once for each `Idempotency-Key`, and replays its response
+ * after that. The transaction is `c.var.db`. A replay skips everything after it, so authorise before it.
+ *
+ * @example
+ * app.post("/orders", validator, idempotent({ store, scope: (c) => c.var.userId }), placeOrder);
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- As above.
+export function idempotent<Tx, E extends Env = any>(
+  options: IdempotentOptions<Tx, E>,
+): MiddlewareHandler<{ Variables: { db: Tx } }> {
+  const serve = keyedRoute(options);
+
+  return async (c: Context, next) => {
+    if (onlyReads(c.req.method, c.req.header(KEY_HEADER))) return next();
+    const { raw, routeIndex } = c.req;
+    const valid = (["json", "form", "query"] as const).map(
+      (part) => [part, c.req.valid(part as never)] as const,
+    );
+    const variables = c.var as object;
+    const drafts = divert(c, [...RESPONSE, ...HELPERS, ...VARIABLES]);
+    let latest: Context | undefined;
+
+    async function run(db: Tx, body: Body): Promise<Response> {
+      const isFirst = !latest;
+      if (!isFirst && matchedRoutes(c)[routeIndex]?.handler.name === "every") throw new Error(IN_EVERY);
+      const draft = (latest = new (c.constructor as typeof Context)(raw));
+      setAll(draft, { ...variables, db });
+      // Hono sets `error` and then calls `onError`, whose page must not pass for the handler's answer and commit.
+      // So the error is thrown on from here, and reaches `onError` after the rollback.
+      Object.defineProperty(draft, "error", { set: rethrow });
+      for (const [part, data] of valid) c.req.addValidatedData(part, copyOf(data));
+      if (!isFirst && Buffer.isBuffer(body)) c.req.raw = unread(raw, body);
+      try {
+        await drafts.start(draft, isFirst ? next : () => runAgainAfter(c, routeIndex));
+      } catch (error) {
+        const response = thrownResponse(error);
+        return draft.newResponse(response.body, response);
+      }
+      if (!draft.finalized)
+        throw new Error("The keyed route gave no answer. Return a Response, or await next().");
+      return draft.res;
+    }
+
+    const read = (maxBytes: number): Promise<Body | undefined> => readCached(c, maxBytes);
+    const response = await serve(c as Context<E>, { request: raw, read, run }).finally(() => drafts.end());
+    setAll(c, latest?.var ?? {});
+    // With the headers of earlier middleware, which belong to this request and are not stored.
+    const whole = c.newResponse(response.body, response);
+    c.res = undefined;
+    c.res = whole;
+  };
+}
+
+/** Hono's `next` works once, so a further run calls the matched handlers itself. */
+async function runAgainAfter(c: Context, index: number): Promise<void> {
+  const following = matchedRoutes(c)[index + 1];
+  c.req.routeIndex = index + 1;
+  const response: unknown = await (following
+    ? following.handler(c, () => runAgainAfter(c, index + 1))
+    : c.notFound());
+  if (response && !c.finalized) c.res = response as Response;
+}
+
+/** A validator reads the body through `c.req`, which keeps it. */
+async function readCached({ req }: Context, maxBytes: number): Promise<Body | undefined> {
+  const cached = Object.keys(req.bodyCache);
+  if (cached.length === 0) return readBody(req.raw, maxBytes);
+  // Hono 4 would make new bytes for a form, with another boundary each time.
+  if (cached[0] === "formData") return { form: await formEntries(await req.formData()) };
+  return readBytes([new Uint8Array(await req.arrayBuffer())], maxBytes);
+}
+
+function setAll(c: Context, variables: object): void {
+  for (const [name, value] of Object.entries(variables)) c.set(name, value);
+}
+
+function rethrow(error: unknown): never {
+  throw error;
+}
+
+const IN_EVERY =
+  "This route has to run again, after a step or a conflict, and what follows `idempotent` in `every()` cannot. " +
+  "Pass the middleware to the route itself.";

@@ -1,0 +1,348 @@
+// Express apps as they are written. The package test runs this file again on other versions of Express.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import compression from "compression";
+import express from "express";
+import session from "express-session";
+import multer from "multer";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { idempotent } from "../../src/idempotency/express";
+import { conflict, gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
+
+const keyed = (options) => idempotent({ store, scope, ...options });
+const errorPage = (error, _, res, next) =>
+  res.headersSent ? next(error) : res.status(500).send(error.message);
+const route = (...handlers) =>
+  listen(
+    express()
+      .post("/orders", express.json(), ...handlers)
+      .use(errorPage),
+  );
+
+/** A handler that writes, meets a deadlock in its first run, and then lets `respond` answer. */
+function twice(respond) {
+  let runs = 0;
+  return async (req, res, next) => {
+    await write(pool);
+    if (++runs === 1) await conflict(res.locals.db);
+    return respond(req, res, next);
+  };
+}
+
+describe("after a conflict the rest runs again, and what came before does not, when the middleware is", () => {
+  const router = () => express.Router();
+  test.each([
+    ["on the route", (app, mine, rest) => app.post("/api/orders/:id", mine, ...rest)],
+    ["on the app", (app, mine, rest) => app.use(mine).post("/api/orders/:id", ...rest)],
+    [
+      "on a route of its own",
+      (app, mine, rest) => app.post("/api/orders/:other", mine).post("/api/orders/:id", ...rest),
+    ],
+    [
+      "in a router",
+      (app, mine, rest) =>
+        app.use(
+          "/api",
+          router()
+            .use(mine)
+            .post("/orders/:id", ...rest),
+        ),
+    ],
+    [
+      "in a router before another",
+      (app, mine, rest) => app.use("/api", router().use(mine), router().post("/orders/:id", ...rest)),
+    ],
+    [
+      "before a mounted app",
+      (app, mine, rest) => app.use(mine).use("/api", express().post("/orders/:id", ...rest)),
+    ],
+    ["in a mounted app", (app, mine, rest) => app.use("/api", express().post("/orders/:id", mine, ...rest))],
+    [
+      "called by another",
+      (app, mine, rest) => app.post("/api/orders/:id", (...call) => void mine(...call), ...rest),
+    ],
+    [
+      "before next('route')",
+      (app, mine, rest) =>
+        app
+          .post(
+            "/api/orders/:id",
+            mine,
+            (_, __, next) => next("route"),
+            () => {},
+          )
+          .post("/api/orders/:id", ...rest),
+    ],
+  ])("%s", async (_, mount) => {
+    const before = vi.fn((_, res, next) => ((res.locals.user = "Ada"), next()));
+    function price(req, res, next) {
+      req.body.cents *= 100;
+      req.visits = (req.visits ?? 0) + 1;
+      res.append("Visit", "1").cookie("visit", "1");
+      write(res.locals.db, "price").then(() => next(), next);
+    }
+    const place = twice(({ body, visits, params, query }, res) =>
+      res.status(201).json([body.cents, visits, params.id, query.via, res.locals.user]),
+    );
+    // Express 4 does not await a handler, and a mounted app calls its handlers itself.
+    const caught = (req, res, next) => place(req, res, next).catch(next);
+    const send = await listen(mount(express().use(express.json(), before), keyed(), [price, caught]));
+
+    const order = { path: "/api/orders/7?via=web" };
+    const answer = { status: 201, text: '[500,1,"7","web","Ada"]', headers: { visit: "1" } };
+    expect(await send(order)).toMatchObject({ ...answer, replayed: false, cookies: ["visit=1; Path=/"] });
+    expect(await send(order)).toMatchObject({ ...answer, replayed: true, cookies: [] });
+    expect([await notes(), before.mock.calls.length]).toEqual([["note", "price"], 2]);
+  });
+});
+
+test("two before one route are an error", async () => {
+  const send = await route(keyed(), keyed(), (_, res) => res.end());
+  expect(await send()).toMatchObject({ status: 500, text: expect.stringContaining("twice") });
+});
+
+test("before a whole app, it lets reads through and leaves an unknown path its 404", async () => {
+  const send = await listen(
+    express()
+      .use(keyed())
+      .get("/orders", (_, res) => res.send("list")),
+  );
+  expect(await send({ method: "GET", body: null, key: null })).toMatchObject({ status: 200, text: "list" });
+  expect((await send({ path: "/nowhere" })).status).toBe(404);
+  expect((await send({ key: null })).status).toBe(400);
+});
+
+test.each([
+  ["next(error)", (_, __, next) => next(new Error("No stock"))],
+  ["a rejection", () => Promise.reject(new Error("No stock"))],
+  [
+    "an error after half an answer",
+    (_, res, next) => (res.set("Half", "1").write("half"), next(new Error("No stock"))),
+  ],
+])("%s rolls back before the app's error handler runs, even one that redirects", async (_, fail) => {
+  const app = express().post("/orders", keyed(), (req, res, next) =>
+    write(res.locals.db).then(() => fail(req, res, next)),
+  );
+  app.use((error, _, res, next) => write(pool, error.message).then(() => res.redirect("/sorry"), next));
+  const { headers } = await (await listen(app))();
+  expect([headers.location, headers.half, await notes(), await keys()]).toEqual([
+    "/sorry",
+    undefined,
+    ["No stock"],
+    0,
+  ]);
+});
+
+test("an error of res.sendFile reaches the app's error handler after the rollback too", async () => {
+  const app = express().post(
+    "/orders",
+    keyed(),
+    twice((_, res) => res.sendFile("/no/such/file")),
+  );
+  app.use((error, _, res, next) => (error.code ? res.send(error.code) : next(error)));
+  expect([(await (await listen(app))()).text, await notes()]).toEqual(["ENOENT", []]);
+});
+
+test.each([
+  ["res.redirect", (res) => res.redirect(303, "/thanks"), { status: 303, headers: { location: "/thanks" } }],
+  ["res.sendStatus", (res) => res.sendStatus(204), { status: 204, text: "" }],
+  [
+    "writeHead and write",
+    (res) => (res.writeHead(202, { Job: "7" }).flushHeaders(), res.write("6869", "hex"), res.end("!")),
+    { status: 202, text: "hi!", headers: { job: "7" } },
+  ],
+  [
+    "a chain from setHeader",
+    (res) => res.setHeader("Job", "7").json(7),
+    { text: "7", headers: { job: "7" } },
+  ],
+  [
+    "a pipeline that it awaits",
+    (res) => pipeline(Readable.from(Array(9).fill("x".repeat(99_999))), res),
+    { text: "x".repeat(899_991) },
+  ],
+  [
+    "res.sendFile",
+    (res) => res.sendFile(import.meta.filename),
+    { text: expect.stringContaining("as they are written") },
+  ],
+])("an answer by %s is sent and replayed", async (_, respond, answer) => {
+  const app = express().disable("x-powered-by");
+  const send = await listen(
+    app.post(
+      "/orders",
+      keyed(),
+      twice((_, res) => respond(res)),
+    ),
+  );
+  expect([await send(), await send()]).toMatchObject([answer, { ...answer, replayed: true }]);
+  expect(await notes()).toEqual(["note"]);
+});
+
+test("a helper that holds the real response sends nothing before the commit", async () => {
+  function helpers(_, res, next) {
+    const json = res.json.bind(res);
+    res.json = (data) => json({ data });
+    next();
+  }
+  const send = await route(helpers, keyed(), async (req, res) => {
+    await write(res.locals.db);
+    if (req.body.fails) await res.locals.db.query("SELECT 1 / 0").catch(() => {});
+    res.json("saved");
+  });
+  expect(await send({ body: '{"fails":true}' })).toMatchObject({ status: 500 });
+  expect([await send(), await notes()]).toMatchObject([{ text: '{"data":"saved"}' }, ["note"]]);
+});
+
+test("after a middleware that loses the async context, the imported client still joins", async () => {
+  const elsewhere = gate();
+  const lost = elsewhere.opened.then((next) => next());
+  const send = await route(
+    keyed(),
+    (_, __, next) => elsewhere.open(next),
+    async (_, res) => {
+      await write(pool);
+      res.sendStatus(402);
+    },
+  );
+  expect([(await send()).status, await lost, await notes()]).toEqual([402, undefined, []]);
+});
+
+describe("a handler that answers and goes on", () => {
+  test("commits the writes that it starts at once with its key, or fails whole", async () => {
+    const send = await route(keyed(), async (req, res) => {
+      res.json("saved");
+      await write(res.locals.db, "audit");
+      if (req.body.fails) await res.locals.db.query("SELECT 1 / 0");
+    });
+    expect([(await send({ body: '{"fails":true}' })).status, await notes()]).toEqual([500, []]);
+    expect([(await send()).text, await notes()]).toEqual(['"saved"', ["audit"]]);
+  });
+
+  test("does not hold the answer up, and hears of a later write that cannot be made", async () => {
+    const [later, heard] = [gate(), gate()];
+    const app = express().post("/orders", keyed(), async (_, res) => {
+      res.json("saved");
+      await later.opened;
+      await write(pool, "imported");
+      await write(res.locals.db, "too late");
+    });
+    app.use((error, _, __, next) => (heard.open(error.message), next()));
+    expect((await (await listen(app))()).text).toBe('"saved"');
+    later.open();
+    expect([await heard.opened, await notes()]).toEqual([expect.stringContaining("committed"), ["imported"]]);
+  });
+});
+
+test("a handler that does not answer in time is rolled back, and its late answer goes nowhere", async () => {
+  let late;
+  const send = await route(keyed({ transactionMs: 300 }), async (_, res) => {
+    await write(res.locals.db);
+    if (late) return res.send("second");
+    late = new Promise((resolve) => res.on("close", resolve)).then(() => res.status(201).send("first"));
+  });
+  expect(await send()).toMatchObject({ status: 500, text: expect.stringContaining("transactionMs") });
+  await late;
+  expect([(await send()).text, await notes()]).toEqual(["second", ["note"]]);
+});
+
+test.each(["before", "after"])(
+  "when the client hangs up, with the parser %s it, the retry is a replay",
+  async (place) => {
+    const client = new AbortController();
+    const hangUp = (_, res, next) => (res.on("close", () => next()), client.abort());
+    const stack = place === "before" ? [express.json(), keyed(), hangUp] : [keyed(), hangUp, express.json()];
+    const app = express().post("/orders", stack, (req, res) =>
+      write(res.locals.db).then(() => res.json(req.body)),
+    );
+    const send = await listen(app);
+    await expect(send({ signal: client.signal })).rejects.toThrow("aborted");
+    expect([await send(), await notes()]).toMatchObject([{ text: '{"cents":5}', replayed: true }, ["note"]]);
+  },
+);
+
+test("an earlier middleware's headers, compression and session are those of each request", async () => {
+  let requests = 0;
+  const app = express().use(
+    compression(),
+    session({ secret: "test", resave: false, saveUninitialized: false }),
+  );
+  app.use((_, res, next) => (res.set("Request-Id", String(++requests)).cookie("seen", "1"), next()));
+  app.get("/cart", (req, res) => res.json(req.session.cart));
+  const text = "thanks ".repeat(999);
+  app.post(
+    "/orders",
+    keyed(),
+    twice((req, res) => ((req.session.cart = "ordered"), res.cookie("order", "7").send(text))),
+  );
+  const send = await listen(app);
+
+  const [first, plain] = [await send(), await send({ headers: { "Accept-Encoding": "identity" } })];
+  expect(first).toMatchObject({ text, headers: { "content-encoding": "gzip", "request-id": "1" } });
+  expect(first.cookies.map((cookie) => cookie.split("=")[0])).toEqual(["seen", "order", "connect.sid"]);
+  expect(plain).toMatchObject({
+    text,
+    replayed: true,
+    headers: { "request-id": "2" },
+    cookies: ["seen=1; Path=/"],
+  });
+  expect(plain.headers).not.toHaveProperty("content-encoding");
+  const headers = { Cookie: first.cookies[2].split(";")[0] };
+  expect((await send({ method: "GET", path: "/cart", body: null, headers })).text).toBe('"ordered"');
+});
+
+test("compression after it works in each run", async () => {
+  const text = "thanks ".repeat(999);
+  const send = await route(
+    keyed(),
+    compression(),
+    twice((_, res) => res.send(text)),
+  );
+  expect([await send(), await send()]).toMatchObject(
+    Array(2).fill({ text, headers: { "content-encoding": "gzip" } }),
+  );
+});
+
+describe("a body that a parser has read", () => {
+  const dest = mkdtempSync(join(tmpdir(), "order-once-"));
+  afterAll(() => rmSync(dest, { recursive: true }));
+  const form = (text) => ({ body: new URLSearchParams({ text }) });
+  const keepBytes = express.json({ verify: (req, _, bytes) => (req.rawBody = bytes) });
+
+  test.each([
+    ["multer in memory", [multer().single("file"), keyed()], upload],
+    ["multer on disk", [multer({ dest }).fields([{ name: "file" }]), keyed()], upload],
+    ["multer after it", [express.json(), keyed(), multer().single("file")], upload],
+    ["urlencoded", [express.urlencoded({ extended: true }), keyed()], form],
+    ["text", [express.text({ type: "*/*" }), keyed()], form],
+    ["raw", [express.raw({ type: "*/*" }), keyed()], form],
+    ["json that keeps rawBody", [keepBytes, keyed()], (digit) => ({ body: `[1.00000000000000000${digit}]` })],
+  ])("%s: the same body replays, and another is refused", async (_, stack, request) => {
+    const app = express().post(
+      "/orders",
+      stack,
+      twice((req, res) => res.json(req.body)),
+    );
+    const send = await listen(app);
+    const answers = [await send(request("1")), await send(request("1")), await send(request("2"))];
+    expect(answers.map(({ status }) => status)).toEqual([200, 200, 422]);
+    expect([answers[0].text.length > 2, await notes()]).toEqual([true, ["note"]]);
+  });
+
+  const toAnotherService = {
+    _handleFile: (_, { stream }, done) => stream.resume().on("end", () => done(null, {})),
+  };
+  test.each([
+    ["left nowhere", (req, _, next) => req.resume().on("end", next)],
+    ["sent on to another service", multer({ storage: toAnotherService }).single("file")],
+  ])("is an error if it was %s", async (_, parser) => {
+    const send = await route(parser, keyed(), (_, res) => res.end());
+    expect(await send(upload("a"))).toMatchObject({
+      status: 500,
+      text: expect.stringContaining("after `idempotent`"),
+    });
+  });
+});
