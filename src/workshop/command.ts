@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
-import { ROOT } from "../server/root";
+import "../../.config/generate.js";
 import { StartError } from "../server/start-error";
 import { check, list, showSolution, startAgain, verify, watch } from "./runner/commands";
 import { handOut } from "./runner/mine";
 import { stopSandbox } from "./runner/sandbox";
-import { locate, readSteps, type Step } from "./texts";
+import { readSteps, type Step } from "./texts";
 
 const HELP = `Usage: npm run workshop -- [command]
 
@@ -16,18 +14,6 @@ const HELP = `Usage: npm run workshop -- [command]
   reset N      Start step N again. Your work is kept, under another name
   verify       Prove that the exercises, the checks and the text agree.
                With --quick it leaves out the sample answers`;
-
-/** Takes seconds, so it runs only if the client is missing or older than the schema. */
-function generateClient(): void {
-  const changedAt = (path: string): number => statSync(locate(path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changedAt("src/server/generated/client.ts") >= changedAt("prisma/schema.prisma")) return;
-  console.log("Generating the Prisma client. This happens once.\n");
-  execFileSync(process.execPath, [locate("node_modules/prisma/build/index.js"), "generate"], {
-    cwd: ROOT,
-    env: { ...process.env, CHECKPOINT_DISABLE: "1" },
-    stdio: "pipe",
-  });
-}
 
 function findStep(command: string, words: string[]): Step {
   const steps = readSteps();
@@ -43,7 +29,6 @@ function findStep(command: string, words: string[]): Step {
 async function main(words: string[]): Promise<boolean | void> {
   if (words.some((word) => ["help", "--help", "-h"].includes(word))) return console.log(HELP);
   const [command = "list", ...rest] = words.filter((word) => word !== "--watch");
-  generateClient();
   if (command === "verify") return verify(rest.includes("--quick"));
 
   readSteps().forEach(handOut);

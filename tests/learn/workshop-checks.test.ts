@@ -19,8 +19,8 @@ const play = (step, text, scenario) => playFile(step.name, asMine(step, text), {
 const stepOneWith = (from, to) => read(solutionFile(steps[0])).replace(from, to);
 
 describe.each(steps)("step $number", (step) => {
-  test("passes a file that was written for release 0.1.0", async () => {
-    const text = read(`tests/learn/released/version-1/${step.name}.txt`);
+  test.each([1, 2])("passes a file that was written for version %i", async (version) => {
+    const text = read(`tests/learn/released/version-${version}/${step.name}.txt`);
     expect(await checkFile(step.name, asMine(step, text))).toMatchObject({ passed: true });
   });
 
@@ -90,14 +90,83 @@ test("a file is not told where the shop's database is", async () => {
   expect(problem).not.toMatch(/DATABASE_URL|STRIPE/);
 });
 
-test("a loop with no end is stopped and shown with its line, and the next run works", async () => {
-  const looping = stepOneWith("const result", "while (key) await null;\n$&");
-  expect((await checkFile("1-key", asMine(steps[0], looping))).text).toBe(
-    [
-      "✗ A new key places a new order",
-      "    Your code never finished. It is stuck in a loop at workshop/mine/1-key.ts:13",
-      "    13 | while (key) await null;",
-    ].join("\n"),
-  );
+test.each(["while (key) await null;", "while (key) await (async () => {})();", "for (;;);"])(
+  "`%s` is stopped and shown with its line",
+  async (loop) => {
+    expect(
+      (await checkFile("1-key", asMine(steps[0], stepOneWith("const result", `${loop}\n$&`)))).text,
+    ).toBe(
+      [
+        "✗ A new key places a new order",
+        "    Your code never finished. It is stuck in a loop at workshop/mine/1-key.ts:13",
+        `    13 | ${loop}`,
+      ].join("\n"),
+    );
+  },
+);
+
+test("a file that ends its process is told so", async () => {
   expect((await play(steps[0], "process.exit(3);", "click")).problem).toContain("exit code 3");
+});
+
+test("a loop that logs fills no more than a few screens", async () => {
+  const [write, log] = [vi.spyOn(process.stdout, "write").mockReturnValue(true), vi.spyOn(console, "log")];
+  onTestFinished(() => vi.restoreAllMocks());
+  await play(steps[0], 'for (let line = 0; line < 1000; line++) console.log("~".repeat(1000));', "click");
+  await expect.poll(() => log.mock.calls.join()).toContain("is left out");
+  expect(write.mock.calls.join().match(/~/g)).toHaveLength(20_000 - 19);
+});
+
+test("a refusal by the resolver is not blamed on the file", async () => {
+  const text = read(solutionFile(steps[2]));
+  const { events } = await playFile("3-crash", asMine(steps[2], text), { scenario: "click", mugs: 0 });
+  expect(events).toEqual([
+    { title: expect.any(String), statements: expect.any(String), result: "400, no order" },
+  ]);
+});
+
+describe("a run leaves nothing for the next", () => {
+  const ask = async (expression) =>
+    (await play(steps[0], `throw new Error(${expression});`, "click")).problem.match(/Error: (\d+)/)[1];
+  const solutionPasses = async (step) =>
+    expect(await checkFile(step.name, { file: solutionFile(step) })).toMatchObject({ passed: true });
+  const withLine = (line) =>
+    stepOneWith("{ replay,", "{ NEVER, replay,").replace("const result", `${line};\n$&`);
+
+  test("the time that it skipped", async () => {
+    const before = Date.now();
+    await play(steps[5], read(solutionFile(steps[5])), "month-later");
+    expect((await ask("Date.now()")) - before).toBeLessThan(60 * 60 * 1000);
+  });
+
+  test.each([
+    ["a setting of the database", "await ctx.db.$executeRaw`SET default_transaction_read_only = on`"],
+    ["a change to a value of the kit", "NEVER.setTime(NaN)"],
+  ])("%s", async (_, line) => {
+    const pid = await ask("process.pid");
+    await play(steps[0], withLine(line), "click");
+    await solutionPasses(steps[2]);
+    expect(await ask("process.pid")).toBe(pid);
+  });
+
+  test("a change to the tables", async () => {
+    await play(
+      steps[0],
+      withLine('await ctx.db.$executeRaw`CREATE UNIQUE INDEX ON "Order" (address)`'),
+      "click",
+    );
+    await solutionPasses(steps[2]);
+  });
+
+  test("a job that goes on writing", async () => {
+    const text = `import { setTimeout as sleep } from "node:timers/promises";
+      ${read(solutionFile(steps[6]))}`.replace(
+      "const status",
+      `void (async () => {
+        for (let round = 0; round < 500; round++) await sleep(5).then(() => shop.db.order.deleteMany());
+      })();\n$&`,
+    );
+    await play(steps[6], text, "click");
+    await solutionPasses(steps[2]);
+  });
 });

@@ -28,12 +28,11 @@ const run = (...words) => start(...words).ended;
 
 test("the first run generates the Prisma client, hands out the files and says what to do", async () => {
   const { stdout, code } = await run();
-  expect(stdout).toContain("Generating the Prisma client");
+  expect(existsSync(join(clone, "src/server/generated/client.ts"))).toBe(true);
   expect(stdout.match(/not started/g)).toHaveLength(7);
   expect(stdout).toContain("Edit   workshop/mine/1-key.ts");
   expect(code).toBe(0);
   expect(read("workshop/mine/7-charge.ts")).toBe(read("workshop/7-charge/exercise.ts"));
-  expect((await run()).stdout).not.toContain("Generating");
 });
 
 test("a step can be checked without the ones before it, and a failure exits with 1", async () => {

@@ -1,4 +1,4 @@
-import { advance } from "../harness/clock";
+import { clock } from "../harness/clock";
 import { db } from "../harness/database";
 import { insist, plural } from "../harness/failure";
 import { A, B, type Checks, type Harness } from "../harness/harness";
@@ -39,7 +39,7 @@ async function expectCharges(
 }
 
 async function expectOneChargeAfter(harness: Harness, fault: JobFault): Promise<void> {
-  advance(untilLateEvening());
+  clock.jump(untilLateEvening());
   const shop = openPayingShop(harness);
   await shop.order(A);
   await shop.runJobs(fault);

@@ -20,6 +20,8 @@ export interface Attempt {
   /** A wrong middleware can answer with anything. */
   answer?: unknown;
   orderId?: string;
+  /** The error behind an answer other than 200 or 500. */
+  refusal?: Error;
   /** What the network lost, if anything. */
   lost?: "request" | "answer";
 }

@@ -29,7 +29,7 @@ export async function runChecks(
     const run = await runInHarness(file, check);
     if (run.fault) {
       const fault = describeFault(file, run.fault);
-      const lines = /^Hint: /m.test(fault) ? [fault] : [fault, ...(await whatHappened(run))];
+      const lines = /^Hint: /m.test(fault) ? [fault] : [fault, ...(await whatHappened(file, run))];
       return { passed: false, text: `${heading}\n${lines.join("\n").replace(/^/gm, "    ")}` };
     }
     if (promise in checks) ticks.push(`✓ ${promise}`);
@@ -37,12 +37,12 @@ export async function runChecks(
   return { passed: true, text: ticks.join("\n") };
 }
 
-async function whatHappened(run: Run): Promise<string[]> {
-  const lines = (await describeEvents(run))
+async function whatHappened(file: Compiled, run: Run): Promise<string[]> {
+  const lines = (await describeEvents(file, run))
     .slice(0, EVENTS_SHOWN)
-    .flatMap(({ title, result, statements }) => [
+    .flatMap(({ title, result, statements, thrown }) => [
       result ? `  ${title}: ${result}` : `  ${title}`,
-      ...(statements ? [`    ${statements}`] : []),
+      ...[statements, thrown].filter(Boolean).map((line) => `    ${line}`),
     ]);
   return lines.length > 0 ? ["What happened:", ...lines] : [];
 }

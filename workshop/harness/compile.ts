@@ -1,12 +1,12 @@
+import { accessSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { SourceMap, type SourceMapPayload } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type Plugin } from "esbuild";
+import { ROOT } from "../../src/server/root";
 import { Failure } from "./failure";
 import type { Source } from "./protocol";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Each load of a file gets its own copy of these, as each process would. */
 export const OWN_GLOBALS = [
@@ -27,9 +27,9 @@ export interface Compiled {
   locate: (stack: string | undefined) => { place: string; line: string } | undefined;
 }
 
-const SHARED = /\/workshop\/(kit(\.\w+)?|harness\/[\w.-]+)$|\/src\/(server\/generated|idempotency)(\/|$)/;
+const SHARED = /\/workshop\/harness\/[\w.-]+$|\/src\/(server\/generated|idempotency)(\/|$)/;
 
-/** Packages, the kit, the library and Prisma's client are loaded once. The learner's other files are bundled. */
+/** Packages, the harness, the library and Prisma's client are loaded once. The kit and the learner's files are bundled. */
 const sharedModules: Plugin = {
   name: "shared modules",
   setup(bundler) {
@@ -38,7 +38,9 @@ const sharedModules: Plugin = {
       const specifier = isPackage ? path : pathToFileURL(join(resolveDir, path)).href;
       if (!isPackage && !SHARED.test(specifier)) return;
       try {
-        return { path: import.meta.resolve(specifier), external: true };
+        const url = new URL(import.meta.resolve(specifier));
+        if (url.protocol === "file:") accessSync(url);
+        return { path: url.href, external: true };
       } catch {
         return { errors: [{ text: `Could not find "${path}"` }] };
       }
@@ -78,16 +80,15 @@ export async function compile({ file, text }: Source): Promise<Compiled> {
   return {
     code: `${output(false)}\n//# sourceURL=${script}`,
     locate(stack = "") {
-      const [, row, column] = new RegExp(`${script}:(\\d+):(\\d+)`).exec(stack) ?? [];
-      const entry = row ? map.findEntry(Number(row) - 1, Number(column) - 1) : {};
-      if (!("originalSource" in entry)) return undefined;
-      const { originalSource, originalLine } = entry as { originalSource: string; originalLine: number };
-      const source = payload.sourcesContent[payload.sources.indexOf(originalSource)];
-      const number = originalLine + 1;
-      return {
-        place: `${originalSource}:${number}`,
-        line: `${number} | ${source?.split("\n")[originalLine]?.trim()}`,
-      };
+      // A frame names a row and a column. An import that Node cannot link names only its row.
+      for (const [, row, column = 1] of stack.matchAll(new RegExp(`${script}:(\\d+)(?::(\\d+))?`, "g"))) {
+        const entry = map.findEntry(Number(row) - 1, Number(column) - 1);
+        if (!("originalSource" in entry) || entry.originalSource === "workshop/kit.ts") continue;
+        const { originalSource, originalLine } = entry;
+        const source = payload.sourcesContent[payload.sources.indexOf(originalSource)];
+        const [number, text] = [originalLine + 1, source?.split("\n")[originalLine]?.trim()];
+        return { place: `${originalSource}:${number}`, line: `${number} | ${text}` };
+      }
     },
   };
 }

@@ -14,7 +14,7 @@ import { startPostgres } from "./postgres";
 export interface Caller {
   isAlive: () => boolean;
   /** Hears of each statement that ran. `committed` is whether it made anything permanent. */
-  ran: (sql: string, rows: number | "failed", committed: boolean) => void;
+  ran?: (sql: string, rows: number | "failed", committed: boolean) => void;
 }
 
 export const callers = new AsyncLocalStorage<Caller>();
@@ -34,6 +34,10 @@ const client = await startPostgres();
 let lastSent: Promise<unknown> = Promise.resolve();
 let lastTurn: Promise<unknown> = Promise.resolve();
 let crashes = 0;
+let schemaChanged = false;
+
+/** Whether a file has created, altered or dropped something, which emptying the tables does not undo. */
+export const hasChangedSchema = (): boolean => schemaChanged;
 
 function send(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
   const result = lastSent.then(() => client.query(query));
@@ -58,6 +62,12 @@ export function dropConnections(): void {
   lastTurn = send("ROLLBACK; SELECT pg_advisory_unlock_all()");
 }
 
+/**
+ * Undoes the last run's settings. Flushing the statistics ends PostgreSQL's timer for that job, which would be
+ * weeks ahead once the clock is set back.
+ */
+export const resetSession = (): Promise<unknown> => send("RESET ALL; SELECT pg_stat_force_next_flush()");
+
 function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> } {
   const caller = callers.getStore();
   const crashesBefore = crashes;
@@ -75,7 +85,7 @@ function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> 
     const ends = /^(COMMIT|ROLLBACK)$/.test(sql);
     if (sql === "BEGIN" || (ends && !giveBack)) {
       opening = ends ? [] : [sql];
-      caller?.ran(sql, 0, false);
+      caller?.ran?.(sql, 0, false);
       return isDead() ? forever() : NO_ROWS;
     }
 
@@ -87,7 +97,8 @@ function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> 
     const alone = opening.length === 0;
     try {
       const result = await sendIfAlive(query);
-      caller?.ran(sql, result.rowCount ?? 0, sql === "COMMIT" || (alone && result.command !== "SELECT"));
+      caller?.ran?.(sql, result.rowCount ?? 0, sql === "COMMIT" || (alone && result.command !== "SELECT"));
+      schemaChanged ||= /^(CREATE|ALTER|DROP|DO)$/.test(result.command);
       if (/^(SET|SAVEPOINT)\b/i.test(sql)) opening.push(sql);
       if (!alone && !ends) {
         keeping ||= (await sendIfAlive(MUST_KEEP_CONNECTION)).rows[0].keep === true;
@@ -95,7 +106,7 @@ function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> 
       }
       return isDead() ? await forever() : result;
     } catch (error) {
-      caller?.ran(sql, "failed", false);
+      caller?.ran?.(sql, "failed", false);
       // PostgreSQL refuses the rest of a transaction after an error, and the learner must see that too.
       keeping = true;
       throw error;

@@ -13,6 +13,7 @@ const HINTS: [RegExp, string][] = [
     /Unique constraint failed.*(scope|IdempotencyKey)/,
     "This insert throws if the key is there already. createMany with skipDuplicates gives a count of 0 instead.",
   ],
+  [/Transaction already closed/, "The query came after its transaction had ended. Is an `await` missing?"],
   [
     /current transaction is aborted/,
     "After a failed statement PostgreSQL refuses the rest of the transaction, even if you catch the error.",
@@ -25,7 +26,7 @@ export function keyNamer({ events }: Run): (key: string) => string {
   return (key) => (keys.includes(key) ? String.fromCharCode(65 + keys.indexOf(key)) : key);
 }
 
-export async function describeEvents(run: Run): Promise<Outcome["events"]> {
+export async function describeEvents(file: Compiled, run: Run): Promise<Outcome["events"]> {
   const nameOf = keyNamer(run);
   const orders = await db.order.findMany({ select: { id: true, number: true } });
   const attempts = run.events.filter((event) => typeof event !== "string");
@@ -49,7 +50,10 @@ export async function describeEvents(run: Run): Promise<Outcome["events"]> {
       differ("server") && `server ${event.server}`,
     ];
     const title = `Attempt ${attempts.indexOf(event) + 1} (${facts.filter(Boolean).join(", ")})`;
-    return { title, statements: describeStatements(event), result: result(event) };
+    // Only the top frame: a refusal by the resolver has the file's `await next()` further down.
+    const at = file.locate(event.refusal?.stack?.match(/^ +at .*/m)?.[0]);
+    const thrown = at && `Thrown at ${at.place}: ${event.refusal?.message}`;
+    return { title, statements: describeStatements(event), result: result(event), thrown };
   });
 }
 
@@ -60,11 +64,8 @@ export function describeFault(file: Compiled, { error, lastWait }: NonNullable<R
     return `${error.message}${where}${error.hint ? `\nHint: ${error.hint}` : ""}`;
   }
 
-  // A query's error is made after the file's own code has left the stack, and it belongs to the last call.
   const isQuery = error instanceof Error && error.name.startsWith("Prisma");
-  const at =
-    file.locate(error instanceof Error ? error.stack : undefined) ??
-    (isQuery ? file.locate(lastWait) : undefined);
+  const at = file.locate(error instanceof Error ? error.stack : undefined);
   const message = isQuery
     ? `${error.name}: ${error.message.trim().split("\n").at(-1)}`
     : String(error).replace(/data:text\/javascript\S+/g, "your file");

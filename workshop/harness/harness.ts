@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Attempt } from "./attempt";
-import { advance, resetClock } from "./clock";
+import { clock, resetClock, stopClock } from "./clock";
 import { compile, type Compiled } from "./compile";
-import { dropConnections, forever, takeTurn } from "./connections";
+import { callers, dropConnections, forever, resetSession, takeTurn } from "./connections";
 import { emptyTables } from "./database";
 import { NeverFinished } from "./failure";
 import { load, type Loaded } from "./load";
@@ -146,12 +146,14 @@ export async function runInHarness(
 
   async function passTime(ms: number, sentence: string): Promise<void> {
     run.events.push(sentence);
-    advance(ms);
+    clock.jump(ms);
     // Whatever a timer has started gets its turn at the database.
     await nextTurn();
     (await takeTurn())();
   }
 
+  await resetSession();
+  resetClock();
   await emptyTables();
   // A promise that the file forgot to await, or a timer that throws, would otherwise end the process.
   process.on("unhandledRejection", fail).on("uncaughtException", fail);
@@ -159,19 +161,19 @@ export async function runInHarness(
     timedOut = true;
     fail(new NeverFinished());
   }, PATIENCE_MS);
-  task({
-    events: run.events,
-    load: () => loadOwn(file),
-    isRunning: () => running,
-    ...{ startShop, together, passTime, fail, noteWait },
-  }).then(() => setImmediate(finish), fail);
+  const isRunning = (): boolean => running;
+  const tools = { startShop, together, passTime, fail, noteWait, isRunning };
+  // As a caller that ends with the run, so that a job which wakes late cannot write into the next run's tables.
+  callers
+    .run({ isAlive: isRunning }, task, { ...tools, events: run.events, load: () => loadOwn(file) })
+    .then(() => setImmediate(finish), fail);
   await finished;
 
   running = false;
   clearTimeout(patience);
   cleanUps.forEach((cleanUp) => cleanUp());
   dropConnections();
-  resetClock();
+  stopClock();
   process.off("unhandledRejection", fail).off("uncaughtException", fail);
   return run;
 }

@@ -1,4 +1,4 @@
-import { clearTimer, startTimer } from "./clock";
+import { clock } from "./clock";
 import type { Compiled, OWN_GLOBALS } from "./compile";
 import { insist } from "./failure";
 
@@ -18,27 +18,23 @@ let loads = 0;
 
 /** `onWait` is called each time the file sets a timer. */
 export async function load({ code }: Compiled, onWait: () => void): Promise<Loaded> {
-  const handles: NodeJS.Timeout[] = [];
   let unloaded = false;
 
   const timerFunction =
-    (repeats: boolean) =>
-    (callback: (...args: unknown[]) => void, ms = 0, ...args: unknown[]): NodeJS.Timeout => {
+    (start: typeof clock.setTimeout) =>
+    (callback: (...args: unknown[]) => void, ms?: number, ...args: unknown[]): unknown => {
       onWait();
-      const handle = startTimer(() => callback(...args), ms, repeats);
-      if (unloaded) clearTimer(handle);
-      else handles.push(handle);
-      return handle;
+      return start(() => unloaded || callback(...args), ms);
     };
   const own: Record<PropertyKey, unknown> = {};
   const ownGlobalThis = new Proxy(own, { get: (_, name) => own[name] ?? Reflect.get(globalThis, name) });
   Object.assign(own, {
     globalThis: ownGlobalThis,
     global: ownGlobalThis,
-    setTimeout: timerFunction(false),
-    setInterval: timerFunction(true),
-    clearTimeout: clearTimer,
-    clearInterval: clearTimer,
+    setTimeout: timerFunction(clock.setTimeout),
+    setInterval: timerFunction(clock.setInterval),
+    clearTimeout: clock.clearTimeout,
+    clearInterval: clock.clearInterval,
   } satisfies Record<(typeof OWN_GLOBALS)[number], unknown>);
 
   // The number also makes the text differ from every other load's, so that Node evaluates it afresh.
@@ -55,9 +51,6 @@ export async function load({ code }: Compiled, onWait: () => void): Promise<Load
       insist(name in exports, `The file does not export \`${name}\`.`, "Keep the names of its exports.");
       return exports[name] as T;
     },
-    unload() {
-      unloaded = true;
-      handles.forEach(clearTimer);
-    },
+    unload: () => void (unloaded = true),
   };
 }

@@ -6,6 +6,7 @@ import { writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { runChecks } from "./check";
 import { compile, type Compiled } from "./compile";
+import { hasChangedSchema } from "./connections";
 import { emptyTables } from "./database";
 import { Failure } from "./failure";
 import { hasTimedOut } from "./harness";
@@ -53,5 +54,5 @@ async function answer(job: Job): Promise<Report | Outcome> {
 
 for await (const line of createInterface(process.stdin).on("close", end)) {
   const result = await answer(JSON.parse(line) as Job);
-  tell({ kind: "done", result, unfit: hasTimedOut() });
+  tell({ kind: "done", result, unfit: hasTimedOut() || hasChangedSchema() });
 }

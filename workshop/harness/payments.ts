@@ -2,7 +2,7 @@ import type { Order } from "../../src/server/generated/client";
 import { HOUR_MS, type Db, type Payments } from "../kit";
 import type { Attempt } from "./attempt";
 import { dropConnections, forever } from "./connections";
-import { db } from "./database";
+import { db, watchCalls } from "./database";
 import { insist } from "./failure";
 import type { Harness } from "./harness";
 import type { Loaded } from "./load";
@@ -79,7 +79,10 @@ export function openPayingShop(harness: Harness): PayingShop {
 
     harness.events.push("A worker runs the job.");
     try {
-      await Promise.race([chargeJob({ db, enqueue, charge }, paymentId), died]);
+      await Promise.race([
+        chargeJob({ db: watchCalls(db, harness.noteWait), enqueue, charge }, paymentId),
+        died,
+      ]);
     } catch (error) {
       // After the fault any error is a fair way to ask for another run, however it was wrapped.
       if (!faulted) throw error;
@@ -129,7 +132,7 @@ export function openPayingShop(harness: Harness): PayingShop {
     async payAgain() {
       const [file, order] = [await harness.load(), await db.order.findFirstOrThrow()];
       harness.events.push("The guest tries the same card again.");
-      await db.$transaction((tx) => startPayment(file, tx, order));
+      await db.$transaction((tx) => startPayment(file, watchCalls(tx, harness.noteWait), order));
     },
     async runJobs(fault) {
       for (let jobs = await takeJobs(); jobs.length > 0; jobs = await takeJobs()) {

@@ -118,7 +118,6 @@ export async function play(step: string, file: Compiled, { scenario, mugs }: Pla
   const input = { ...TWO_MUGS, mugs };
   let asItShould: boolean | undefined;
   let paying: PayingShop | undefined;
-  let endedAt = Date.now();
 
   const run = await runInHarness(file, async (harness) => {
     if (step === "5-client") {
@@ -129,7 +128,6 @@ export async function play(step: string, file: Compiled, { scenario, mugs }: Pla
     } else {
       asItShould = await SERVER[scenario]?.(harness, input);
     }
-    endedAt = Date.now();
   });
 
   const nameOf = keyNamer(run);
@@ -140,14 +138,14 @@ export async function play(step: string, file: Compiled, { scenario, mugs }: Pla
     scenario,
     asItShould: run.fault ? false : asItShould,
     problem: run.fault && describeFault(file, run.fault),
-    events: await describeEvents(run),
+    events: await describeEvents(file, run),
     rows: {
       orders: await db.order.findMany({ select, orderBy: { number: "asc" } }),
       keys: keys.map(({ scope, key, answer, expiresAt }) => ({
         scope,
         key: nameOf(key),
         answered: answer !== null,
-        expiresInHours: Math.round((expiresAt.getTime() - endedAt) / HOUR_MS),
+        expiresInHours: Math.round((expiresAt.getTime() - Date.now()) / HOUR_MS),
       })),
       charges: paying?.provider.calls.flatMap(({ key, amountCents, charged }) =>
         charged ? { key, amountCents } : [],

@@ -1,31 +1,24 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 import pg from "pg";
+import { migrate } from "../../src/server/database/migrate";
 
-const MIGRATIONS = new URL("../../prisma/migrations/", import.meta.url);
 const CACHE = new URL("../../node_modules/.cache/order-once/", import.meta.url);
 
 /** The one connection to a new database in memory, with the shop's tables. It never reads DATABASE_URL. */
-export async function startPostgres(): Promise<pg.Client> {
-  const db = await emptyDatabase();
-  for (const name of (await readdir(MIGRATIONS)).filter((name) => /^\d/.test(name)).sort()) {
-    await db.exec(await readFile(new URL(`${name}/migration.sql`, MIGRATIONS), "utf8"));
-  }
-  await db.exec(`CREATE TABLE "Job" ("paymentId" text)`);
-  // A sequence skips a number at each rollback, and a learner would take a lone "order 2" for a duplicate.
-  await db.exec(`
-    CREATE FUNCTION next_number() RETURNS int LANGUAGE sql AS 'SELECT coalesce(max(number), 0) + 1 FROM "Order"';
-    ALTER TABLE "Order" ALTER number SET DEFAULT next_number()`);
-
-  const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0 });
+export async function startPostgres(): Promise<pg.PoolClient> {
+  const server = new PGLiteSocketServer({ db: await emptyDatabase(), host: "127.0.0.1", port: 0 });
   await server.start();
-  const client = new pg.Client({
-    connectionString: `postgresql://postgres@${server.getServerConn()}/postgres`,
-  });
-  await client.connect();
-  return client;
+  const pool = new pg.Pool({ connectionString: `postgresql://postgres@${server.getServerConn()}/postgres` });
+  await migrate(pool);
+  // A sequence skips a number at each rollback, and a learner would take a lone "order 2" for a duplicate.
+  await pool.query(`
+    CREATE FUNCTION next_number() RETURNS int LANGUAGE sql AS 'SELECT coalesce(max(number), 0) + 1 FROM "Order"';
+    ALTER TABLE "Order" ALTER number SET DEFAULT next_number();
+    CREATE TABLE "Job" ("paymentId" text)`);
+  return pool.connect();
 }
 
 /** `initdb` is most of the cost of a start, so its files are kept until another PGlite is installed. */

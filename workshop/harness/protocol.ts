@@ -33,7 +33,7 @@ export interface Outcome {
   asItShould?: boolean;
   /** An error in the file, with its line. */
   problem?: string;
-  events: { title: string; statements?: string; result?: string }[];
+  events: { title: string; statements?: string; result?: string; thrown?: string }[];
   rows?: Rows;
 }
 

@@ -3,7 +3,7 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import type { PrismaClient } from "../../src/server/generated/client";
 import { toStatement, type Attempt } from "./attempt";
 import { callers, dropConnections, forever, type Caller } from "./connections";
-import { db } from "./database";
+import { db, watchCalls } from "./database";
 import { Failure, insist } from "./failure";
 import type { Loaded } from "./load";
 import { createRouter, type Hooks, type Middleware, type OrderInput } from "./router";
@@ -114,7 +114,8 @@ export function createServer(file: Loaded, options: ServerOptions, observer: Obs
         onError({ error }) {
           // Once the resolver has thrown, any 500 is a fair way to pass that on, however the error was wrapped.
           const expected = threw || options.metFault?.();
-          if (error.code === "INTERNAL_SERVER_ERROR" && !expected) observer.onError(error.cause ?? error);
+          if (error.code !== "INTERNAL_SERVER_ERROR") attempt.refusal = error;
+          else if (!expected) observer.onError(error.cause ?? error);
         },
       }),
     );
@@ -153,21 +154,6 @@ function watchedClient({ onError, onWait }: Observer): PrismaClient {
   });
   return new Proxy(client, {
     get: (_, name) => (name === "$transaction" ? transaction : Reflect.get(client, name)),
-  });
-}
-
-/** Calls `before` ahead of each raw query of a client, and each query of its models. */
-function watchCalls<Client extends object>(client: Client, before: () => void): Client {
-  return new Proxy(client, {
-    get(target, name) {
-      const value: unknown = Reflect.get(target, name);
-      if (typeof name !== "string" || !/^([a-z]|\$\w+Raw)/.test(name) || name === "constructor") return value;
-      if (typeof value !== "function") return value instanceof Object ? watchCalls(value, before) : value;
-      return (...args: unknown[]): unknown => {
-        before();
-        return Reflect.apply(value, target, args);
-      };
-    },
   });
 }
 

@@ -3,7 +3,7 @@ import { tap } from "@trpc/server/observable";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Checkout, Page, Status, Submission } from "../kit";
 import type { Attempt } from "./attempt";
-import { advanceToNextTimer, startTimer, stopClock } from "./clock";
+import { clock, stopClock } from "./clock";
 import { forever } from "./connections";
 import { NeverFinished } from "./failure";
 import type { Harness, Shop } from "./harness";
@@ -116,7 +116,7 @@ export async function openTab(harness: Harness, shop: Shop): Promise<Tab> {
         },
         sleep(ms) {
           harness.noteWait();
-          return new Promise((resolve) => startTimer(resolve, ms || 0));
+          return new Promise((resolve) => clock.setTimeout(() => resolve(), Math.ceil(ms)));
         },
       });
     },
@@ -128,7 +128,7 @@ export async function openTab(harness: Harness, shop: Shop): Promise<Tab> {
       // The clock moves only while the page waits for nothing else, so a pause that nobody awaits takes no time.
       const moveClock = async (): Promise<never> => {
         for (await nextTurn(); !settled && page === clicked && harness.isRunning(); await nextTurn()) {
-          if (inFlight === 0) advanceToNextTimer();
+          if (inFlight === 0) clock.next();
         }
         return forever();
       };

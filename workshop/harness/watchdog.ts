@@ -1,3 +1,4 @@
+import { promiseHooks } from "node:v8";
 import { Worker } from "node:worker_threads";
 
 /** No step of a check keeps the thread busy this long. It is processor time, so a busy machine does not count. */
@@ -22,7 +23,19 @@ const WATCHER = `
 /** While the event loop is stuck, calls `onStall` again and again with the stack of whatever is running. */
 export function watchForStalls(onStall: (stack: string | undefined) => void): void {
   const beats = new Int32Array(new SharedArrayBuffer(4));
-  setInterval(() => Atomics.add(beats, 0, 1), EVERY_MS).unref();
-  Object.assign(globalThis, { workshopStalled: () => onStall(new Error().stack) });
+  const report = (): void => onStall(new Error().stack);
+  let stopHook: (() => void) | undefined;
+
+  // V8 interrupts a loop of awaits as its function resumes, and the stack then names the function's first line.
+  // So the first interruption only sets a hook, which sees the next `await` itself. A loop with none waits for the second.
+  function workshopStalled(): void {
+    if (stopHook) report();
+    else stopHook = promiseHooks.onInit((_, awaited: unknown) => awaited && report()) as () => void;
+  }
+  Object.assign(globalThis, { workshopStalled });
+  setInterval(() => {
+    Atomics.add(beats, 0, 1);
+    stopHook = void stopHook?.();
+  }, EVERY_MS).unref();
   new Worker(WATCHER, { eval: true, execArgv: [], workerData: beats }).unref();
 }

@@ -21,13 +21,16 @@ const INHERITED = ["PATH", "SystemRoot", "TEMP", "TMP", "TMPDIR", "TZ"];
 const SILENCE_MS = 120_000;
 /** It holds a database in memory, which a dev server should not keep all day. */
 const IDLE_MS = 10 * 60_000;
+/** Room for a `console.log` of a row in every attempt of every check. A loop that logs would bury the report. */
+const MOST_PRINTED = 20_000;
 
 interface Running {
   child: ChildProcess;
   lines: AsyncIterator<string>;
   ended: Promise<unknown>;
-  /** The start of what it has written to its standard error since its job began. */
-  errors: string;
+  /** How many more characters of this job's output go to the terminal. */
+  mayPrint: number;
+  outOfMemory?: boolean;
 }
 
 interface State {
@@ -43,23 +46,24 @@ function start(): Running {
   const child = spawn(process.execPath, [...NODE_FLAGS, locate("workshop/harness/main.ts")], {
     cwd: locate("."),
     env,
-    // The learner's console.log goes to the terminal.
-    stdio: ["pipe", "inherit", "pipe", "pipe"],
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   const lines = createInterface(child.stdio[3] as Readable)[Symbol.asyncIterator]();
-  const running: Running = { child, lines, errors: "", ended: once(child, "close").catch(String) };
+  const running: Running = { child, lines, mayPrint: 0, ended: once(child, "close").catch(String) };
   // A job that is written to a dead process is reported when its answer does not come.
   child.stdin?.on("error", () => {});
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-    running.errors = (running.errors + text).slice(0, 10_000);
-    if (!ranOutOfMemory(running)) process.stderr.write(text);
-  });
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream]?.setEncoding("utf8").on("data", (text: string) => {
+      running.outOfMemory ||= /Last few GCs|heap out of memory|Fatal JavaScript/.test(text);
+      if (running.outOfMemory || running.mayPrint < 0) return;
+      process[stream].write(text.slice(0, running.mayPrint));
+      running.mayPrint -= text.length;
+      if (running.mayPrint < 0) console.log("\n… The rest of what your code prints in this run is left out.");
+    });
+  }
   child.on("exit", () => state.running === running && (state.running = undefined));
   return running;
 }
-
-const ranOutOfMemory = ({ errors }: Running): boolean =>
-  /Last few GCs|out of memory|Fatal JavaScript/.test(errors);
 
 export async function stopSandbox(): Promise<void> {
   const { running } = state;
@@ -79,7 +83,7 @@ async function run<Result>(job: Job, ifDead: (cause: string, progress?: string) 
     void stopSandbox();
   }, SILENCE_MS);
 
-  running.errors = "";
+  running.mayPrint = MOST_PRINTED;
   running.child.stdin?.write(`${JSON.stringify(job)}\n`);
   try {
     for (let line = await running.lines.next(); !line.done; line = await running.lines.next()) {
@@ -97,7 +101,7 @@ async function run<Result>(job: Job, ifDead: (cause: string, progress?: string) 
     }
     await running.ended;
     const { exitCode, signalCode } = running.child;
-    cause ??= ranOutOfMemory(running)
+    cause ??= running.outOfMemory
       ? "Your code ran out of memory. Look for a loop with no end."
       : `The process that runs your code ended (${signalCode ?? `exit code ${exitCode}`}).`;
     return ifDead(cause, progress);

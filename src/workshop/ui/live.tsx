@@ -60,18 +60,14 @@ export function Live({ name, file }: { name: string; file: string }): ReactNode 
       )}
       <LiveCheckout name={name} onPress={(next) => setPress({ ...next, count: (press?.count ?? 0) + 1 })} />
 
-      <div role="status" aria-label="Result" aria-busy={play.isFetching} className={styles.result}>
+      <Result label="Result" query={play}>
         {play.data && <OutcomeView outcome={play.data} />}
-        {play.error && <p>It could not be run. {play.error.message}</p>}
-        {!play.data && play.isFetching && <p className="muted">Running…</p>}
-      </div>
+      </Result>
 
       <h3>The check</h3>
-      <div role="status" aria-label="Check" aria-busy={check.isFetching} className={styles.result}>
+      <Result label="Check" query={check}>
         {check.data && <ReportView report={check.data} />}
-        {check.error && <p>It could not be run. {check.error.message}</p>}
-        {check.isPending && <p className="muted">Starting a database for your code…</p>}
-      </div>
+      </Result>
 
       <ol aria-label="Your progress" className={styles.progress}>
         {status.data?.steps.map(({ title, href, progress }) => (
@@ -83,6 +79,22 @@ export function Live({ name, file }: { name: string; file: string }): ReactNode 
         ))}
       </ol>
     </>
+  );
+}
+
+interface ResultProps {
+  label: string;
+  query: { isFetching: boolean; error: { message: string } | null };
+  children: ReactNode;
+}
+
+function Result({ label, query: { isFetching, error }, children }: ResultProps): ReactNode {
+  return (
+    <div role="status" aria-label={label} aria-busy={isFetching} className={styles.result}>
+      {children}
+      {error && <p>It could not be run. {error.message}</p>}
+      {isFetching && <p className={styles.running}>Running…</p>}
+    </div>
   );
 }
 

@@ -35,10 +35,11 @@ export function OutcomeView({ outcome }: { outcome: Outcome }): ReactNode {
           <div>
             <h3>What happened</h3>
             <ol aria-label="Attempts" className={styles.events}>
-              {events.map(({ title, statements, result }, index) => (
+              {events.map(({ title, statements, result, thrown }, index) => (
                 <li key={index}>
                   {result ? <b>{title}</b> : <i>{title}</i>} {result}
                   {statements && <code>{statements}</code>}
+                  {thrown && <code>{thrown}</code>}
                 </li>
               ))}
             </ol>

@@ -59,4 +59,21 @@ export const answers: Answer[] = [
   wrong("has a typo", { seen: "1-key.ts:10\n    ReferenceError" }, ["answers.get", "answer_.get"]),
   wrong("does not compile", { seen: "1-key.ts:4:7: ERROR" }, ["const answers", "const "]),
   wrong("imports what is not there", { seen: 'Could not find "@trpc/sever"' }, ["/server", "/sever"]),
+  wrong("misspells an import of the kit", { seen: '2 | import { replya, t } from "../kit"' }, [
+    /replay/g,
+    "replya",
+  ]),
+  wrong("misspells an import of a package", { seen: "failed at workshop/mine/1-key.ts:1\n" }, [
+    /TRPCError/g,
+    "TRPCErorr",
+  ]),
+  wrong("misspells a path in the harness", { seen: '2 | import { replay, t } from "../harness/kit"' }, [
+    "../kit",
+    "../harness/kit",
+  ]),
+  wrong(
+    "reads another header",
+    { seen: "Thrown at workshop/mine/1-key.ts:8: Send an Idempotency-Key header." },
+    ['"Idempotency-Key"', '"Key"'],
+  ),
 ];

@@ -109,8 +109,25 @@ export const answers: Answer[] = [
     "",
   ]),
   wrong("counts its keys", TWO_TABS, declare("let count = 0;"), ["crypto.randomUUID()", "String(++count)"]),
-  wrong("takes the time for a key", { seen: "taken for a retry", hint: "random key" }, [
-    "crypto.randomUUID()",
-    "String(Date.now())",
+  ...["Date.now()", "performance.now()", "process.hrtime.bigint()"].map((time) =>
+    wrong(`takes ${time} for a key`, { seen: "taken for a retry", hint: "random key" }, [
+      "crypto.randomUUID()",
+      `String(${time})`,
+    ]),
+  ),
+  wrong(
+    "pauses for an array's index, as text",
+    { seen: "came to 6 ms in all", hint: "milliseconds" },
+    ["of RETRY_DELAYS_MS", "in RETRY_DELAYS_MS"],
+    [SLEEP, "await sleep(delayMs);"],
+  ),
+  wrong("doubles its pause for ever", { seen: "Still retrying after 20", hint: "a few times" }, [
+    /for \(.*\)/,
+    "for (let delayMs = 400; ; delayMs *= 2)",
   ]),
+  wrong(
+    "doubles its pause for ever, without trying again",
+    { seen: "It last waited at workshop/mine/5-client.ts:25" },
+    [/for \(.*\)([^]*?)\n {8}status = await.*/, "for (let delayMs = 400; ; delayMs *= 2)$1"],
+  ),
 ];

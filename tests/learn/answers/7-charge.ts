@@ -74,4 +74,12 @@ export const answers: Answer[] = [
     ENQUEUE,
     "await chargeJob(shop, payment.id);",
   ]),
+  wrong("does not await enqueue", { seen: "failed at workshop/mine/7-charge.ts:8", hint: "`await`" }, [
+    "await shop.enqueue",
+    "shop.enqueue",
+  ]),
+  wrong("returns a query that fails", { seen: "failed at workshop/mine/7-charge.ts:17" }, [
+    /await (shop.db.payment.update.*)status/,
+    "return $1statos: status",
+  ]),
 ];

@@ -73,6 +73,20 @@ test("a syntax error, a throw and an endless loop show their line, and the shop 
   await expect(result).toContainText("Lost answer: 1 order, as it should be");
 });
 
+test("an old verdict gives way to “Running…” until the next one comes", async ({ page, server }) => {
+  const { result, check } = await openStep(page, "4-reuse");
+  await page.getByRole("button", { name: "Other guest" }).click();
+  await expect(result).toContainText("it went wrong");
+
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(/trpc\/(play|check)/, (route) => held.then(() => route.continue()));
+  server.write("workshop/mine/4-reuse.ts", server.read("workshop/4-reuse/solution.ts"));
+  for (const box of [result, check]) await expect(box).toHaveText("Running…", { useInnerText: true });
+  release();
+  await expect(result.getByText("as it should be")).toBeVisible();
+});
+
 test("a request picks a step and a button, and can bring neither code nor a path", async ({ request }) => {
   const play = (json) =>
     request.get("/api/workshop/trpc/play", {
