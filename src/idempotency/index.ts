@@ -3,5 +3,6 @@ export { once, type OnceOptions } from "./core/once";
 export type { OutcomeEvent } from "./core/options";
 export { afterCommit, derivedKey } from "./core/outside-work";
 export { IdempotencyError, REFUSALS } from "./core/refusals";
+export { step } from "./core/step";
 export type { Claim, IsolationLevel, Store } from "./core/store";
 export type { RefusalReason } from "./protocol";

@@ -128,8 +128,8 @@ describe("ctx.db, ambient or not", () => {
     expect(await keyed(resolver, { db: asking, store: prismaStore(shouting) })()).toBe("a!?");
   });
 
-  test("is the store's client, if it came from another one", async () => {
-    await onPlain(({ ctx }) => ctx.db.note.create(me.note("a")), { db: shouting })();
+  test("is the store's client, if it came from another one that adds nothing", async () => {
+    await onPlain(({ ctx }) => ctx.db.note.create(me.note("a")), { db })();
     expect(await me.notes()).toEqual(["a"]);
   });
 

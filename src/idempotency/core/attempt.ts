@@ -20,13 +20,16 @@ export interface Call<Source, Tx> {
   path: string;
   input: () => unknown;
   cancel?: boolean;
+  /** These two go into the claim, as store.ts describes. */
   client?: unknown;
+  storeIsChosen?: boolean;
 }
 
 type KeyResult = string | { refused: RefusalReason };
 
 export type Result =
-  | { kind: "executed" | "replayed"; answer: Answer }
+  /** `returned` is the very object that the work returned in the try that counted. A replay has none. */
+  | { kind: "executed" | "replayed"; answer: Answer; returned?: Answer }
   | { kind: "refused"; reason: RefusalReason; cause?: unknown };
 
 export function readKey(key: unknown): KeyResult {
@@ -54,7 +57,7 @@ export async function attempt<Source, Tx>(
   const report = reporter(settings, call);
   try {
     const result = await answerTo(settings, call, work);
-    if (result.kind === "refused") report({ outcome: "refused", reason: result.reason });
+    if (result.kind === "refused") report({ outcome: "refused", reason: result.reason, error: result.cause });
     else if (result.answer.ok) report({ outcome: result.kind, rejected: false }, result.answer.data);
     else report({ outcome: result.kind, rejected: true });
     return result;
@@ -80,8 +83,8 @@ export function reporter<Source>(
 }
 
 async function answerTo<Source, Tx>(
-  { waitMs, transactionMs, retentionMs, isolationLevel, transformer, required = true }: Settings<Source>,
-  { store, scope, key, path, input, cancel, client }: Call<Source, Tx>,
+  settings: Settings<Source>,
+  { store, scope, key, path, input, cancel, client, storeIsChosen }: Call<Source, Tx>,
   work: (tx: Tx) => Promise<Answer>,
 ): Promise<Result> {
   if (typeof scope !== "string" || !scope) {
@@ -90,6 +93,15 @@ async function answerTo<Source, Tx>(
     );
   }
 
+  const {
+    waitMs,
+    transactionMs,
+    retentionMs,
+    stepMs,
+    isolationLevel,
+    transformer,
+    required = true,
+  } = settings;
   const keyed = typeof key === "string";
   if (!keyed && (required || cancel || key.refused !== "key-missing")) {
     return { kind: "refused", reason: key.refused };
@@ -97,22 +109,29 @@ async function answerTo<Source, Tx>(
   const asked = keyed ? fingerprint(path, await input()) : "";
   if (asked === undefined) return { kind: "refused", reason: "unsupported-input" };
 
-  const limits = { waitMs, transactionMs, retentionMs, isolationLevel };
-  const claim = { scope, key: keyed ? key : randomUUID(), fingerprint: asked, ...limits, client };
   const codec = { transformer, toDecimal: store.toDecimal };
-  let readBack: Answer | undefined;
+  const limits = { waitMs, transactionMs, retentionMs, stepMs, isolationLevel };
+  const claim = {
+    scope,
+    key: keyed ? key : randomUUID(),
+    fingerprint: asked,
+    ...limits,
+    client,
+    storeIsChosen,
+  };
 
-  const outcome = await execute(store, claim, keyed, async (tx) => {
-    const answer = cancel ? CANCELLED : await work(tx);
-    const text = encode(answer, codec);
-    // Before the commit, or an answer that cannot be read would fail for as long as it is kept.
+  const outcome = await execute(store, { ...claim, keyed, codec }, async (tx) => {
+    const returned = cancel ? CANCELLED : await work(tx);
+    const answer = encode(returned, codec);
+    // Read back before the commit, or an answer that cannot be read would fail for as long as it is kept.
     // The first attempt is answered from the stored text too, so a replay cannot differ from it.
-    readBack = decode(text, codec);
-    return { answer: text, rejected: !answer.ok && !cancel };
+    return { answer, rejected: !returned.ok && !cancel, returned, readBack: decode(answer, codec) };
   });
   if (outcome.kind === "refused") return outcome;
+  const done = outcome.kind === "executed" ? outcome.done : undefined;
   return {
     kind: outcome.kind,
-    answer: (outcome.kind === "executed" && readBack) || decode(outcome.answer, codec),
+    answer: done?.readBack ?? decode(outcome.answer, codec),
+    returned: done?.returned,
   };
 }

@@ -2,36 +2,34 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
 /** What this file needs to know of a transaction. The rest is in transaction.ts. */
-interface Member {
-  driver: { database: object; connections?: number };
+interface Scope {
   readonly committed: boolean;
-  readonly undone: boolean;
+  /** How many calls of `outside` are running in the transaction. */
+  outsideCalls: number;
 }
 
-/** One step of the way in: into a transaction or a savepoint, or with no `transaction`, into `outside`. */
+/** One level of nesting: a transaction, a savepoint or, with no `transaction`, a call of `outside`. */
 interface Frame {
-  transaction?: Member;
+  transaction?: Scope;
   outer?: Frame;
 }
 
-/** Next bundles a module more than once, and an app may hold two copies of the library. All must share this. */
-const SHARED = Symbol.for("order-once.context.1");
+/** Wraps the work of an attempt. `assertOnce` uses one to hold an attempt back, or to fail it before its commit. */
+export type Probe = <T>(work: () => Promise<T>) => Promise<T>;
+
+/** Next bundles a module more than once, and an app may hold two copies of the library. All must share this state. */
+const SHARED = Symbol.for("order-once.context.2");
+/** Version 0.1 kept transactions of another shape, so its clients and ours cannot join each other's work. */
+const OLDER = Symbol.for("order-once.context.1");
 const shared = ((globalThis as Record<symbol, unknown>)[SHARED] ??= {
   frames: new AsyncLocalStorage(),
-  keysToFail: new Set(),
-}) as { frames: AsyncLocalStorage<Frame>; keysToFail: Set<string> };
+  probes: new Map(),
+}) as { frames: AsyncLocalStorage<Frame | undefined>; probes: Map<string, Probe> };
 
-/** `assertOnce` puts a key here to have its next attempt fail just before the commit. */
-export const { keysToFail } = shared;
+/** The probes of running tests, by key. */
+export const { probes } = shared;
 
-/** It looks inside the key, since an action or an app may add to the one that it was given. */
-export function failIfAsked(key: string): void {
-  for (const asked of keysToFail) {
-    if (key.includes(asked) && keysToFail.delete(asked)) throw new Error("assertOnce failed this attempt.");
-  }
-}
-
-export function runIn<T>(transaction: Member | undefined, work: () => T): T {
+export function runIn<T>(transaction: Scope | undefined, work: () => T): T {
   return shared.frames.run({ transaction, outer: shared.frames.getStore() }, work);
 }
 
@@ -39,41 +37,31 @@ export function runIn<T>(transaction: Member | undefined, work: () => T): T {
  * Runs `work` apart from the keyed transaction: ambient clients are plain clients in it, so what it writes
  * survives a rollback, and a retry writes it again. It needs a connection of its own.
  */
-export function outside<T>(work: () => T | PromiseLike<T>): Promise<T> {
-  // Awaited in here, because a Prisma or Drizzle query starts only when it is awaited.
-  return runIn(undefined, async () => await work());
+export async function outside<T>(work: () => T | PromiseLike<T>): Promise<T> {
+  const caller = enclosing()?.transaction;
+  if (caller) caller.outsideCalls++;
+  try {
+    // Awaited inside the frame, because a Prisma or Drizzle query starts only when it is awaited.
+    return await runIn(undefined, async () => await work());
+  } finally {
+    if (caller) caller.outsideCalls--;
+  }
 }
 
 /** The innermost transaction around the caller that passes `test`, and whether `outside` lies in between. */
-export function enclosing<T extends Member>(
-  test: (transaction: T) => boolean = () => true,
+export function enclosing<T extends Scope>(
+  test?: (transaction: T) => boolean,
 ): { transaction: T; viaOutside: boolean } | undefined {
+  if (OLDER in globalThis) {
+    throw new Error("Two versions of Order Once are loaded. Upgrade `order-once` and the library together.");
+  }
   let viaOutside = false;
   for (let frame = shared.frames.getStore(); frame; frame = frame.outer) {
     const transaction = frame.transaction as T | undefined;
     if (!transaction) viaOutside = true;
-    else if (test(transaction)) return { transaction, viaOutside };
+    else if (!test || test(transaction)) return { transaction, viaOutside };
   }
 }
 
-/** The transactions around the caller, from the innermost up to but without `outer`. */
-export function enclosingWithin<T extends Member>(outer: T | undefined): T[] {
-  const found: T[] = [];
-  for (let frame = shared.frames.getStore(); frame; frame = frame.outer) {
-    if (outer && frame.transaction === outer) break;
-    if (frame.transaction) found.push(frame.transaction as T);
-  }
-  return found;
-}
-
-/** The transaction that a query on `database` belongs in, if any. */
-export function transactionOn<T extends Member>(database: object): T | undefined {
-  const found = enclosing<T>(({ driver }) => driver.database === database);
-  if (!found || found.transaction.committed) return undefined;
-  if (!found.viaOutside) return found.transaction;
-  if (found.transaction.driver.connections !== 1 || found.transaction.undone) return undefined;
-  throw new Error(
-    "`outside` would wait for ever: this database has one connection, and the keyed transaction holds it. " +
-      "Use `afterCommit`, or a PostgreSQL server with a larger pool.",
-  );
-}
+/** Whether the caller is in keyed work that has not committed yet. */
+export const inKeyedWork = (): boolean => enclosing(({ committed }) => !committed) !== undefined;

@@ -9,6 +9,8 @@ interface Layer {
   message?: unknown;
   cause?: unknown;
   clientVersion?: unknown;
+  /** Drizzle's wrapper has this, and its message ends with the query's values. */
+  query?: unknown;
   meta?: { code?: unknown; driverAdapterError?: unknown };
 }
 
@@ -22,53 +24,58 @@ function layers(error: unknown, depth = 0): Layer[] {
 const codesOf = ({ code, errorCode, originalCode, kind, meta }: Layer): string[] =>
   [code, errorCode, originalCode, kind, meta?.code].filter((each) => typeof each === "string");
 
-/** Looks for PostgreSQL's five-character code or a client's own name for it, and failing that, for words. */
-export function hasCode(error: unknown, code: RegExp, words?: RegExp): boolean {
-  // A validator's message can quote the caller, who must not be able to pass for a fault.
-  if (layers(error)[0]?.code === "BAD_REQUEST") return false;
-  return layers(error).some(
-    (layer) => codesOf(layer).some((each) => code.test(each)) || words?.test(String(layer.message)),
-  );
-}
+/** Looks for PostgreSQL's five-character code, or a client's own name for it. */
+export const hasCode = (error: unknown, code: RegExp): boolean =>
+  layers(error).some((layer) => codesOf(layer).some((each) => code.test(each)));
+
+/** Prisma puts the reason on the last line, under the query's arguments. */
+const reasonOf = ({ message }: Layer): string => String(message).trim().split("\n").at(-1) ?? "";
 
 /** A serialization failure or a deadlock: the same transaction may well succeed if it starts again. */
 export const isConflict = (error: unknown): boolean =>
-  hasCode(error, /^(40001|40P01|P2034|TransactionWriteConflict)$/);
+  hasCode(error, /^(40001|40P01|P2034|TransactionWriteConflict)$/) ||
+  // Prisma 6's own engine gives no code for an error that it does not know, and prints it instead.
+  layers(error).some((layer) => printedCode(layer) === "40P01");
 
 /** What PostgreSQL says to every statement after one has failed. */
 export const isAborted = (error: unknown): boolean =>
-  hasCode(error, /^25P02$/, /current transaction is aborted/);
+  hasCode(error, /^25P02$/) || layers(error).some((layer) => printedCode(layer) === "25P02");
 
-/** PostgreSQL's codes (connection, read-only standby, eviction, too many clients, stopping), then the clients'. */
+const printedCode = (layer: Layer): string | undefined =>
+  /^ConnectorError\(.*?PostgresError \{ code: "(\w{5})"/.exec(reasonOf(layer))?.[1];
+
+/** PostgreSQL's codes (connection, eviction, too many clients, stopping), then the clients'. */
 const UNAVAILABLE_CODE =
-  /^(08\w{3}|25006|25P03|53300|57P0[123]|P100[128]|P1017|P2024|P2037|DatabaseNotReachable|ConnectionClosed|SocketTimeout|CONNECT(ION)?_(CLOSED|ENDED|DESTROYED|TIMEOUT))$/;
-/** `pg` and Prisma's transaction manager give these faults no code of their own. */
+  /^(08\w{3}|25P03|53300|57P0[123]|P100[128]|P1017|P2024|P2037|DatabaseNotReachable|ConnectionClosed|SocketTimeout|READ_ONLY_SERVER|CONNECT(ION)?_(CLOSED|ENDED|DESTROYED|TIMEOUT))$/;
+/** `pg` and Prisma's transaction manager give these faults no code. Only the start counts: the rest may quote a user. */
 const UNAVAILABLE_WORDS =
-  /Connection terminated|is not queryable|timeout exceeded when trying to connect|Query read timeout|Unable to start a transaction|within connectMs/;
+  /^(Connection terminated|Client .* is not queryable|timeout exceeded when trying to connect|Query read timeout|Transaction API error: Unable to start|The database did not answer)/;
 const SOCKET_CODE =
   /^E(CONN(REFUSED|RESET)|NOTFOUND|AI_AGAIN|NOENT|(HOST|NET)UNREACH|ADDRNOTAVAIL|TIMEDOUT|PIPE)$/;
+const SQLSTATE = /^(\d\w|P0|XX)\w{3}$/;
 
 const raisedByClient = new WeakSet<object>();
 
-/** Notes that the database client raised an error. The work's own `fetch` can fail with the same socket codes. */
-export function blameDatabase(error: unknown): never {
+/** Notes that the database client raised an error. The work's own `fetch` can fail with the same codes and words. */
+export function blameDatabase<T>(error: T): T {
   for (const layer of layers(error)) raisedByClient.add(layer);
-  throw error;
+  return error;
 }
 
 export function isUnavailable(error: unknown): boolean {
-  const isDatabaseSocket = (layer: Layer): boolean =>
-    SOCKET_CODE.test(String(layer.code)) && (raisedByClient.has(layer) || "clientVersion" in layer);
-  return hasCode(error, UNAVAILABLE_CODE, UNAVAILABLE_WORDS) || layers(error).some(isDatabaseSocket);
+  if (hasCode(error, UNAVAILABLE_CODE)) return true;
+  // Any other code of PostgreSQL's shows that the server has answered.
+  if (hasCode(error, SQLSTATE)) return false;
+  return layers(error).some(
+    (layer) =>
+      (raisedByClient.has(layer) || "clientVersion" in layer) &&
+      (SOCKET_CODE.test(String(layer.code)) || (!layer.query && UNAVAILABLE_WORDS.test(reasonOf(layer)))),
+  );
 }
 
 /** The work went on, but what it wrote can no longer commit whole. */
 export function unseenFailure(cause: unknown): Error {
-  // Prisma puts the reason on the last line, under the query's arguments.
-  const reason = String(layers(cause).at(-1)?.message ?? cause)
-    .trim()
-    .split("\n")
-    .at(-1);
+  const reason = reasonOf(layers(cause).at(-1) ?? { message: cause });
   return new Error(
     `Nothing was stored, because a statement failed and its error was caught or never awaited: ${reason}`,
     { cause },

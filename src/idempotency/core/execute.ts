@@ -1,98 +1,103 @@
-/** What surrounds `runOnce`: nesting, the time limit, retries after a conflict, and `afterCommit`. */
+/** What surrounds `runOnce`: the time limit, another try after a conflict or a step, and `afterCommit`. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { enclosing, enclosingWithin, failIfAsked, runIn } from "./context";
-import { withinLimit } from "./deadline";
-import { runInTurn } from "./duplicates";
+import { limitStatements } from "../sql/statements";
+import { transactionsOf, type Opened } from "./adapt";
+import { inKeyedWork, probes, runIn } from "./context";
+import { runInTurn, type NamedStore } from "./duplicates";
 import { isConflict } from "./errors";
-import { runOnce, type Outcome, type Work } from "./run-once";
+import { runOnce, type Outcome } from "./run-once";
+import { callDueSteps, type Attempt } from "./step";
 import type { Claim, Store } from "./store";
-import { join, transact, type JoinableStore } from "./transact";
 import type { Transaction } from "./transaction";
 
 /** Each conflict has a winner, so a few tries clear a small crowd. Their pauses add up to 0.6 s at most. */
 const CONFLICT_TRIES = 6;
 const FIRST_PAUSE_MS = 20;
 
-const SET_TIMEOUT = "SELECT set_config('statement_timeout', $1, true)";
+/** What one try of the work gives. `runOnce` stores the `answer`. */
+interface Done {
+  answer: string;
+  rejected: boolean;
+}
 
-export async function execute<Tx>(
-  given: Store<Tx>,
-  claim: Claim,
-  keyed: boolean,
-  work: Work<Tx>,
-): Promise<Outcome & { cause?: unknown }> {
-  const store = joinable(given);
-  const caller = enclosing<Transaction>()?.transaction;
-  /** The transaction of the latest try. There are two if a user's store wraps one of ours. */
-  let opened: Transaction[] = [];
+/** `done` is what the work gave in the try that ended the attempt. An earlier try may still be running. */
+export async function execute<Tx, D extends Done>(
+  store: Store<Tx>,
+  attempt: Attempt,
+  work: (tx: Tx) => Promise<D>,
+): Promise<Outcome & { done?: D; cause?: unknown }> {
+  const keys = keysOf(store, attempt);
+  // A nested call skips the queue of duplicates, where it could wait for the attempt that called it.
+  const run = attempt.keyed && !inKeyedWork() ? runInTurn : runOnce;
 
-  const wholeWork: Work<Tx> = async (tx) => {
-    const [mine] = (opened = enclosingWithin(caller));
-    if (claim.isolationLevel && !opened.some(({ driver }) => "send" in driver)) {
-      throw new Error(
-        "isolationLevel needs one of the library's stores. Set the level in your own `transaction`.",
-      );
-    }
-    // With a key, the claim has set this. It ends a statement that `withinLimit` would have to wait for.
-    if (!keyed && !mine?.parent) await mine?.send(SET_TIMEOUT, [String(Math.ceil(claim.transactionMs))]);
-    const result = await work(tx);
-    if (result.rejected) return result;
-    await mine?.drain();
-    if (!mine?.parent) failIfAsked(claim.key);
-    return result;
-  };
-  const limited: Work<Tx> = (tx) => withinLimit(claim.transactionMs, wholeWork(tx));
+  for (let conflicts = 0; ;) {
+    let current: Transaction | undefined;
+    let done: D | undefined;
 
-  // A nested call skips the queue, where it would wait for the attempt that called it.
-  function nested(outer: Transaction): Promise<Outcome> {
-    // A claim sets the database's timeouts for the whole transaction, so it must repeat the outer call's.
-    const inner = { ...claim, transactionMs: outer.root.claim.transactionMs };
-    return runOnce(keyed && !holds(outer, claim) ? store : withoutKey(store), inner, limited);
-  }
+    const finish = async ({ transaction, tx }: Opened<Tx>): Promise<D> => {
+      const result = await work(tx);
+      // A rejection is rolled back, so its stray queries need no waiting for. `drain` also ends a try that is over.
+      if (transaction.undone || !(result.rejected || transaction.readyToCommit())) await transaction.drain();
+      return (done = result);
+    };
+    const oneTry = (opened: Opened<Tx>): Promise<D> => {
+      (current = opened.transaction).limitTo(attempt.transactionMs, "transactionMs");
+      const probe = probes.size > 0 && !current.parent && probeFor(attempt.key);
+      return probe ? probe(() => finish(opened)) : finish(opened);
+    };
 
-  async function outermost(tries = 1): Promise<Outcome & { cause?: unknown }> {
     try {
-      return await (keyed ? runInTurn(store, claim, limited) : runOnce(withoutKey(store), claim, limited));
+      const outcome = await run(keys, attempt, oneTry).catch((error: unknown) =>
+        callDueSteps(current, error),
+      );
+      if (outcome === "run again") continue;
+      if (current?.committed && current.callbacks.length > 0) await runCallbacks(current);
+      return { ...outcome, done };
     } catch (cause) {
-      if (isConflict(cause) && tries < CONFLICT_TRIES) {
-        await sleep(Math.random() * FIRST_PAUSE_MS * 2 ** (tries - 1));
-        return outermost(tries + 1);
-      }
-      if (isConflict(cause) || store.isUnavailable(cause))
+      // The outer attempt has lost its transaction too, so only that one can start again or answer 503.
+      if (current?.parent) throw cause;
+      if (isConflict(cause) && ++conflicts < CONFLICT_TRIES) {
+        await sleep(Math.random() * FIRST_PAUSE_MS * 2 ** (conflicts - 1));
+      } else if (isConflict(cause) || store.isUnavailable(cause)) {
         return { kind: "refused", reason: "unavailable", cause };
-      throw cause;
+      } else throw cause;
     }
   }
-
-  const outcome = await join(store.transaction.database, nested, outermost);
-  for (const transaction of opened.filter(({ committed }) => committed)) {
-    for (const callback of transaction.callbacks) await runIn(transaction, callback);
-  }
-  return outcome;
 }
 
-function holds({ claim: held, parent }: Transaction, claim: Claim): boolean {
-  return (held.scope === claim.scope && held.key === claim.key) || (parent ? holds(parent, claim) : false);
-}
-
-/** For work that needs the transaction alone: it has no key, or an outer call holds that key already. */
-function withoutKey<Tx>(store: Store<Tx>): Store<Tx> {
-  return { ...store, claim: () => Promise.resolve({ kind: "claimed" }), save: () => Promise.resolve() };
-}
-
-/** Gives a store that a user wrote what ours have built in, as far as its six methods allow. */
-function joinable<Tx>(store: Store<Tx>): JoinableStore<Tx> {
-  if ("database" in (store as JoinableStore<Tx>).transaction) return store as JoinableStore<Tx>;
-  // One by one, since a spread would lose the methods of a class.
+/** The store as `runOnce` sees it for one attempt: each method is handed the open transaction. */
+function keysOf<Tx>(store: Store<Tx>, attempt: Attempt): NamedStore<Opened<Tx>> {
+  const { open, database, table } = transactionsOf(store);
+  /** An attempt needs no row if it has no key, or if a call around it holds that key already. */
+  const needsRow = ({ parent }: Transaction): boolean => attempt.keyed && !holds(parent, attempt);
   return {
-    transaction: transact<Tx, Tx>(
-      { database: store, begin: store.transaction.bind(store) },
-      ({ native }) => native,
+    transaction: Object.assign<Store<Opened<Tx>>["transaction"], { database: object; table?: string }>(
+      (claim, work) => open(claim, work),
+      { database, table },
     ),
-    claim: (tx, claim) => store.claim(tx, claim),
-    save: (tx, claim, answer) => store.save(tx, claim, answer),
+    async claim({ transaction, tx }, claim) {
+      transaction.claim = attempt;
+      if (needsRow(transaction)) return await store.claim(tx, claim);
+      if (!transaction.parent) await limitStatements((...sql) => transaction.send(...sql), claim);
+      return { kind: "claimed" };
+    },
+    save: ({ transaction, tx }, claim, answer) =>
+      needsRow(transaction) ? store.save(tx, claim, answer) : Promise.resolve(),
     find: (claim) => store.find(claim),
     isUnavailable: (error) => store.isUnavailable(error),
     purge: () => store.purge(),
   };
+}
+
+function holds(transaction: Transaction | undefined, claim: Claim): boolean {
+  if (!transaction) return false;
+  const { scope, key } = transaction.claim;
+  return (scope === claim.scope && key === claim.key) || holds(transaction.parent, claim);
+}
+
+/** A probe's key is looked for inside the attempt's, since an action or an app may add to the key that it is given. */
+const probeFor = (key: string) => [...probes].find(([probed]) => key.includes(probed))?.[1];
+
+async function runCallbacks(root: Transaction): Promise<void> {
+  for (const { transaction, run } of root.callbacks) if (transaction.committed) await runIn(root, run);
 }

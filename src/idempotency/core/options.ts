@@ -10,6 +10,8 @@ export interface Options<Source> {
   transactionMs?: number;
   /** How long an answer is kept. Default 24 h. It must outlast the latest retry that any client may send. */
   retentionMs?: number;
+  /** How long the call of a `step` may take. Default 5 min: room for a language model, and an end to a call that hangs. */
+  stepMs?: number;
   /** Of the whole attempt. Default: the database's. */
   isolationLevel?: IsolationLevel;
   /** How answers are turned into text. Default superjson. Pass your router's if it knows more types. */
@@ -29,13 +31,17 @@ export interface HttpOptions<Source> extends Options<Source> {
 /** What became of one attempt. It has no `key` if it sent none, or a malformed one. */
 export type OutcomeEvent = { path: string; durationMs: number; scope?: string; key?: string } & (
   | { outcome: "executed" | "replayed"; rejected: boolean }
-  | { outcome: "refused"; reason: RefusalReason }
+  /** With the reason `unavailable`, `error` is what the database client threw. */
+  | { outcome: "refused"; reason: RefusalReason; error?: unknown }
   /** Invalid input or an unexpected error. Nothing was stored. */
   | { outcome: "failed"; error: unknown }
 );
 
 export type Settings<Source> = HttpOptions<Source> &
-  Required<Pick<Options<Source>, "waitMs" | "transactionMs" | "retentionMs" | "transformer">>;
+  Required<Pick<Options<Source>, "waitMs" | "transactionMs" | "retentionMs" | "stepMs" | "transformer">>;
+
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 24 * 24 * 60 * 60 * 1000;
 
 const LEVELS: unknown[] = [undefined, "ReadCommitted", "RepeatableRead", "Serializable"];
 
@@ -44,11 +50,13 @@ export function withDefaults<Source>(options: HttpOptions<Source>): Settings<Sou
     waitMs = 5000,
     transactionMs = 15_000,
     retentionMs = RETENTION_MS,
+    stepMs = 300_000,
     transformer = superjson,
   } = options;
-  const limits = { waitMs, transactionMs, retentionMs };
+  const limits = { waitMs, transactionMs, retentionMs, stepMs };
   for (const [name, ms] of Object.entries(limits)) {
     if (!Number.isFinite(ms) || ms <= 0) throw new Error(`${name} must be a positive number of ms.`);
+    if (ms > LONGEST_TIMER_MS && name !== "retentionMs") throw new Error(`${name} must be under 24 days.`);
   }
   if (!LEVELS.includes(options.isolationLevel)) {
     throw new Error('isolationLevel must be "ReadCommitted", "RepeatableRead" or "Serializable".');

@@ -4,3 +4,23 @@ export function readRedirect(error: unknown): { digest: string; url: string; sta
   const [, url, status] = /^NEXT_REDIRECT;\w+;(.*);(\d+);$/s.exec(digest) ?? [];
   return url === undefined ? undefined : { digest, url, status: Number(status) };
 }
+
+/** Knows Next's redirect, tRPC's, and those with a 3xx status: React Router's, TanStack's and SvelteKit's. */
+export function isRedirect(thrown: unknown): boolean {
+  const { status, location, message, args } = Object(thrown) as Record<string, unknown>;
+  if (Array.isArray(args) && String(message).startsWith("Redirect error to")) return true;
+  const hasTarget = thrown instanceof Response || typeof location === "string";
+  return readRedirect(thrown) !== undefined || (hasTarget && Number(status) >= 300 && Number(status) < 400);
+}
+
+/**
+ * Replaces a redirect that is thrown out of work which is being rolled back. The framework would follow it, and the
+ * person would land on "thank you" with nothing saved. The redirect is not kept as the cause, where Next looks too.
+ */
+export function withoutRedirect(thrown: unknown): unknown {
+  if (!isRedirect(thrown) && !isRedirect((thrown as Error | undefined)?.cause)) return thrown;
+  return new Error(
+    "A redirect was thrown inside keyed work, which rolls it back, so nothing was stored. " +
+      "Return from the work or the nested transaction first, and redirect after that.",
+  );
+}

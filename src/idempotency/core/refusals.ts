@@ -23,7 +23,7 @@ export const REFUSALS: Record<RefusalReason | "cancelled", Refusal> = {
   "key-reused": {
     status: 422,
     message:
-      "This Idempotency-Key was used for another request. Send that request unchanged, or use a new key.",
+      "This Idempotency-Key was used for another request, or its answer has been erased. Send that request unchanged, or use a new key.",
   },
   "in-progress": {
     status: 409,

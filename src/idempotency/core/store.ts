@@ -1,3 +1,5 @@
+export type Row = Record<string, unknown>;
+
 export type IsolationLevel = "ReadCommitted" | "RepeatableRead" | "Serializable";
 
 /** The key that an attempt asks for, and its limits. */
@@ -15,8 +17,10 @@ export interface Claim {
   retentionMs: number;
   /** Unset means the database's default. */
   isolationLevel?: IsolationLevel;
-  /** The caller's own client, such as `ctx.db`. If it extends the store's, the work keeps the extension. */
+  /** The caller's own client, such as `ctx.db`, which the work's replaces. The store keeps what it adds, or throws. */
   client?: unknown;
+  /** Whether the app chose the store for this call, and so may mean another database than that of `client`. */
+  storeIsChosen?: boolean;
 }
 
 /** The committed row of a key. */

@@ -1,67 +1,69 @@
 import { setImmediate } from "node:timers/promises";
 import { enclosing, runIn } from "./context";
-import { withinLimit } from "./deadline";
 import { blameDatabase, isAborted, isConflict, unseenFailure } from "./errors";
-import type { Claim } from "./store";
+import { withoutRedirect } from "./redirect";
+import type { Claim, Row } from "./store";
+import { Turns } from "./turns";
 
-export type Row = Record<string, unknown>;
-
-/** What a store supplies for its database client. `Native` is that client's handle on an open transaction. */
+/** The one seam between the core and a database client. `Native` is that client's handle on a transaction. */
 export interface Driver<Native = unknown> {
   /** The client or the pool. Keyed work that is nested on the same one shares a transaction. */
   database: object;
-  /** The size of its pool, if known. */
+  /** The node-postgres pool underneath, if there is one. */
+  pool?: object;
+  /** The size of the pool, if known. */
   connections?: number;
-  /** Commits if `body` returns, and rolls back if it throws. */
-  begin<T>(claim: Claim, body: (native: Native) => Promise<T>): Promise<T>;
-  /** Sends SQL with no checks. A store that a user wrote has no way to, and so has no savepoints. */
-  send?(native: Native, sql: string, values?: unknown[]): Promise<Row[]>;
+  /** The quoted name of the key table. */
+  table?: string;
+  /** Sends SQL with no checks, in a transaction or else on the pool. A store that a user wrote has no way to. */
+  send?(native: Native | undefined, sql: string, values?: unknown[]): Promise<Row[]>;
 }
 
-const COMMENT_OR_QUOTED = /--.*|\/\*[^]*?\*\/|'[^']*'|"[^"]*"|(\$(?:[a-z_]\w*)?\$)[^]*?\1/gi;
-const BEGINS_OR_ENDS = /(^|;)\s*(BEGIN|START\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?![^;]*\sTO\s))\b/i;
-
-const ignore = (): void => {};
+export const ignore = (): void => {};
 const refuse = (why: string): Promise<never> => Promise.reject(new Error(why));
-const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
+export const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
 const COMMITTED =
   "This query came after its transaction had committed. Await it in the work, or use the client that you import.";
 
 /**
  * The transaction of keyed work, or a savepoint in it. Every statement of the work passes through here,
- * so that none is under way when it ends, none is sent afterwards, and none fails unnoticed.
+ * so that none is under way when the transaction ends, none is sent afterwards, and none fails unnoticed.
  */
 export class Transaction<Native = unknown> {
   readonly root: Transaction<Native>;
-  readonly callbacks: (() => unknown)[] = [];
-  /** Resolves once it is known whether the writes were kept. */
-  readonly ended: Promise<void>;
-  /** Called with the text of each raw statement, before that is sent. */
-  beforeSql?: (sql: string) => Promise<void>;
+  readonly turns = new Turns();
+  /** What `afterCommit` was given, and in which savepoint. A transaction and its savepoints share one list. */
+  readonly callbacks: { transaction: Transaction<Native>; run: () => Promise<void> }[];
+  /** The savepoint that has the connection now. */
+  child?: Transaction<Native>;
+  outsideCalls = 0;
+  /** Whether the work has returned. A query that fails after that has no caller left to notice. */
+  returned = false;
+  /** Called when the work returns. */
+  onReturn?: () => void;
 
   private state: "open" | "ending" | "kept" | "undone" = "open";
-  private markEnded = ignore;
-  private returned = false;
-  /** All that the work has started and not finished. */
-  private readonly pending = new Set<Promise<unknown>>();
-  private queue: Promise<unknown> = Promise.resolve();
-  /** What is at the database now. Only the root's is used. */
+  private readonly endListeners: (() => void)[] = [];
+  private reject: (error: unknown) => void = ignore;
+  private timer?: ReturnType<typeof setTimeout>;
+  /** How many queries and savepoints the work has started and not finished. The commit waits for them. */
+  private unfinished = 0;
+  private onFinished = ignore;
+  /** The last statement that went to the database, kept on the root. A rollback waits for it. */
   private inFlight: Promise<unknown> = Promise.resolve();
-  /** The last error of a statement. It may have been harmless. */
+  /** The last error of a statement. PostgreSQL may or may not have aborted the transaction over it. */
   private failure?: unknown;
-  /** An error that rules out a commit. */
+  /** An error that rules out a commit, though the database would allow one. */
   private fatal?: unknown;
-  /** A serialization failure or a deadlock, after which the attempt starts again. */
-  private conflict?: unknown;
 
   constructor(
     readonly driver: Driver<Native>,
     readonly native: Native,
-    readonly claim: Claim,
+    public claim: Claim,
     readonly parent?: Transaction<Native>,
   ) {
     this.root = parent?.root ?? this;
-    this.ended = new Promise((resolve) => (this.markEnded = resolve));
+    this.callbacks = parent?.callbacks ?? [];
   }
 
   get undone(): boolean {
@@ -73,45 +75,79 @@ export class Transaction<Native = unknown> {
   }
 
   /** Runs `body`, and returns or throws only when it is safe to send the commit or the rollback. */
-  async run<T>(body: (transaction: this) => Promise<T>): Promise<T> {
-    try {
-      const result = await runIn(this, () => body(this));
-      // Checked again after each wait, so that nothing can start between the last check and the end.
-      while (this.pending.size > 0 || (this.failure ?? this.fatal ?? this.root.conflict)) {
-        await withinLimit(this.claim.transactionMs, this.drain());
-      }
-      this.state = "ending";
-      return result;
-    } catch (error) {
-      // Read before the wait: a statement that fails during it is not why the work failed.
-      const cause = isAborted(error) && this.failure ? unseenFailure(this.failure) : error;
-      this.end("undone");
-      // The rest of a nested write would run after the rollback, and commit by itself (prisma#29762).
-      await this.root.inFlight;
-      throw this.root.conflict ?? cause;
-    }
+  run<T>(body: (transaction: this) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.reject = reject;
+      void runIn(this, async () => {
+        try {
+          const result = await body(this);
+          // Checked again after each wait, so that nothing can start between the last check and the end.
+          while (!this.readyToCommit()) await this.drain();
+          this.state = "ending";
+          resolve(result);
+        } catch (error) {
+          this.abort(isAborted(error) && this.failure ? unseenFailure(this.failure) : withoutRedirect(error));
+        }
+      });
+    });
+  }
+
+  /** Makes `run` throw without waiting for the work, which cannot catch that. Its later queries are refused. */
+  abort(error: unknown): void {
+    if (this.state !== "open") return;
+    this.end("undone");
+    this.child?.abort(error);
+    // Sent any sooner, the rollback could cut a nested write in two, and the rest would commit (prisma#29762).
+    void this.root.inFlight.then(() => this.reject(error));
+  }
+
+  /** Aborts the transaction if it is still open after `ms`. `option` is the name of that limit. */
+  limitTo(ms: number, option: string): void {
+    const expire = (): void =>
+      this.abort(new Error(`The work ran past ${option} (${ms} ms).${this.delay()}`));
+    clearTimeout(this.timer);
+    if (this.state === "open") this.timer = setTimeout(expire, ms);
   }
 
   end(state: "kept" | "undone"): void {
-    this.state = state;
-    this.markEnded();
+    if (this.state !== "undone") this.state = state;
+    clearTimeout(this.timer);
+    for (const listener of this.endListeners.splice(0)) listener();
+  }
+
+  onEnd(listener: () => void): void {
+    if (this.state === "kept" || this.state === "undone") listener();
+    else this.endListeners.push(listener);
+  }
+
+  /** Notes that the work has returned, and tells whether `drain` can be skipped. */
+  readyToCommit(): boolean {
+    this.returned = true;
+    return this.unfinished === 0 && !this.failure && !this.fatal && !this.undone;
   }
 
   /** Waits for what the work started and did not await. Throws if the transaction can no longer commit whole. */
   async drain(): Promise<void> {
-    this.returned = true;
-    while (this.pending.size > 0) {
-      await Promise.allSettled(this.pending);
+    this.onReturn?.();
+    await this.idle();
+    const { failure, fatal } = this;
+    if (this.undone) throw new Error(ROLLED_BACK);
+    if (fatal) throw unseenFailure(fatal);
+    if (!failure) return;
+    // "No such row" leaves a transaction usable, and a unique violation does not. Only the database knows which
+    // happened, and it would turn the COMMIT into a ROLLBACK without an error.
+    await this.statement(() => this.send("SELECT 1")).catch(() => Promise.reject(unseenFailure(failure)));
+    if (this.failure === failure) this.failure = undefined;
+  }
+
+  /** Resolves when the work has no query or savepoint under way. */
+  async idle(): Promise<void> {
+    while (this.unfinished > 0) {
+      const earlier = this.onFinished;
+      await new Promise<void>((resolve) => (this.onFinished = () => (earlier(), resolve())));
       // Lets a helper that nobody awaited send its next statement.
       await setImmediate();
     }
-    const { failure, fatal = this.root.conflict } = this;
-    if (fatal) throw unseenFailure(fatal);
-    if (!failure) return;
-    // "No such row" leaves a transaction usable, and a unique violation does not. Only the database knows,
-    // and it would turn the COMMIT into a ROLLBACK without an error.
-    await this.send("SELECT 1").catch(() => Promise.reject(unseenFailure(failure)));
-    if (this.failure === failure) this.failure = undefined;
   }
 
   /** Rules out a commit, even if the work catches `error`. */
@@ -126,11 +162,11 @@ export class Transaction<Native = unknown> {
   ): Promise<T> {
     if (this.undone) return refuse(ROLLED_BACK);
     if (this.state === "open") return inside(this);
-    if (this.state === "ending") return this.ended.then(() => this.enter(inside, afterwards));
-    return this.parent ? this.parent.enter(inside, afterwards) : afterwards();
+    if (this.state === "kept") return this.parent ? this.parent.enter(inside, afterwards) : afterwards();
+    return new Promise<void>((resolve) => this.onEnd(resolve)).then(() => this.enter(inside, afterwards));
   }
 
-  /** As `enter`, for a query on this transaction's own client. That may be in use inside one of its savepoints. */
+  /** As `enter`, for a query on this transaction's own client, which the work may use inside a savepoint too. */
   enterByClient<T>(inside: (open: Transaction<Native>) => Promise<T>): Promise<T> {
     const found = enclosing<Transaction<Native>>(({ root }) => root === this.root);
     if (found?.viaOutside)
@@ -138,63 +174,52 @@ export class Transaction<Native = unknown> {
     return (found?.transaction.isWithin(this) ? found.transaction : this).enter(inside);
   }
 
-  /** Keeps the transaction open until `operation` ends. If it fails after the work has returned, nobody saw. */
-  track<T>(operation: Promise<T>): Promise<T> {
-    operation.catch((error: unknown) => this.returned && this.forbidCommit(error));
-    return this.hold(operation);
+  /** Keeps the transaction open until `operation` ends, and then calls `afterwards`. */
+  track<T>(operation: Promise<T>, afterwards = ignore): Promise<T> {
+    const finish = (): void => {
+      afterwards();
+      if (--this.unfinished === 0) this.onFinished();
+    };
+    this.unfinished++;
+    operation.then(finish, (error: unknown) => {
+      if (this.returned) this.forbidCommit(error);
+      finish();
+    });
+    return operation;
   }
 
-  /** One query of the work. */
-  statement<T>(query: () => Promise<T>, sql = ""): Promise<T> {
-    if (BEGINS_OR_ENDS.test(sql.replace(COMMENT_OR_QUOTED, " "))) {
-      return refuse(
-        "Keyed work is in a transaction already, and must not begin or end one. Use a savepoint.",
-      );
-    }
+  /** Sends one query of the work, in its turn. A query that `batches` may share a turn with others that do. */
+  statement<T>(query: () => Promise<T>, batches = false): Promise<T> {
     const send = (): Promise<T> => this.dispatch(query);
-    return this.track(this.enqueue(() => this.beforeSql?.(sql).then(send) ?? send()));
+    return this.track(this.turns.forStatement(batches)?.then(send) ?? send(), () => this.turns.end());
   }
 
-  /** Statements and savepoints run one at a time, or a savepoint's rollback would undo a parallel branch too. */
-  private enqueue<T>(step: () => Promise<T>): Promise<T> {
-    const done = this.queue.then(step);
-    this.queue = done.catch(ignore);
-    return this.hold(done);
-  }
-
-  /**
-   * Runs a savepoint once the queries that were started before it have come to an end.
-   * It may await one of them, which could not run while it is open.
-   */
-  async enqueueLast<T>(savepoint: () => Promise<T>): Promise<T> {
-    for (let last; last !== this.queue; await setImmediate()) await (last = this.queue);
-    return this.enqueue(savepoint);
-  }
-
-  /** The library's own SQL, sent at once. */
+  /** Sends the library's own SQL, in a turn that the caller has already. */
   send(sql: string, values?: unknown[]): Promise<Row[]> {
     return this.dispatch(async () => (await this.driver.send?.(this.native, sql, values)) ?? []);
   }
 
   private dispatch<T>(query: () => Promise<T>): Promise<T> {
     if (this.undone) return refuse(ROLLED_BACK);
-    const answered = query().catch((error: unknown) => {
-      if (isConflict(error)) this.root.conflict ??= error;
+    const answered = query();
+    this.root.inFlight = answered.then(ignore, (error: unknown) => {
+      blameDatabase(error);
+      // After a serialization failure or a deadlock the attempt starts again, whatever the work makes of the error.
+      if (isConflict(error)) this.root.abort(error);
       if (!isAborted(error)) this.failure = error;
-      return blameDatabase(error);
     });
-    this.root.inFlight = answered.catch(ignore);
     return answered;
-  }
-
-  private hold<T>(promise: Promise<T>): Promise<T> {
-    const release = (): boolean => this.pending.delete(promise);
-    this.pending.add(promise);
-    promise.then(release, release);
-    return promise;
   }
 
   private isWithin(other: Transaction<Native>): boolean {
     return this === other || (this.parent?.isWithin(other) ?? false);
+  }
+
+  /** Names the two waits that a work cannot see for itself, for the error of a time limit. */
+  private delay(): string {
+    if (this.outsideCalls > 0)
+      return " It was waiting in `outside`, which needs a second connection: the pool may have none free.";
+    if (!this.child || this.unfinished < 2) return this.child?.delay() ?? "";
+    return " A query was waiting for a nested transaction to end. Inside one, use that transaction's own client.";
   }
 }

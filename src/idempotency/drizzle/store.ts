@@ -1,59 +1,42 @@
 import { is } from "drizzle-orm";
 import { PgDatabase, PgTransaction, type PgTransactionConfig } from "drizzle-orm/pg-core";
 import type { Pool } from "pg";
-import { join, savepoint } from "../core/transact";
+import { ambientTransaction } from "../core/join";
+import { savepoint } from "../core/savepoint";
+import type { Claim } from "../core/store";
 import type { Transaction } from "../core/transaction";
-import { ambient as ambientPool } from "../pg/store";
-import { senderOf } from "../sql/pool";
-import type { Sender } from "../sql/statements";
-import { sqlStore, type SqlStore, type StoreOptions } from "../sql/store";
-import { driverOf } from "./drivers";
+import { joinPool } from "../pg/ambient";
+import { pgDriver } from "../pg/store";
+import { CALLERS_TRANSACTION, requireSameAddress } from "../sql/caller";
+import { sqlStore, type SqlDriver, type SqlStore, type StoreOptions } from "../sql/store";
+import { postgresJsDriver, routed, type PostgresJs } from "./postgres-js";
 
-/** What `drizzle()` returns, for node-postgres or postgres.js. */
+/** What `drizzle()` returns, for node-postgres or postgres.js, or what `withReplicas` makes of that. */
 interface Database<Tx> {
   transaction<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
 }
 
 type Nest = (work: (tx: unknown) => Promise<unknown>, config?: PgTransactionConfig) => Promise<unknown>;
 
-/** Fields of a database that Drizzle has and does not declare. */
+/** Fields of a database that Drizzle has and does not declare. Every query goes through `session.client`. */
 interface Internals {
-  $client: object;
+  $client: Pool | PostgresJs;
   dialect: unknown;
   session: { client: object; schema: unknown; transaction: Nest };
 }
 
-function internalsOf(db: unknown): Internals {
-  if (!is(db, PgDatabase))
-    throw new Error("Order Once needs PostgreSQL, and this is not a Drizzle database on it.");
-  const found = db as unknown as Partial<Internals>;
-  if (found.$client && found.dialect && found.session?.client) return found as Internals;
-  throw new Error(
-    "Order Once needs a database from `drizzle()` of node-postgres or postgres.js, in drizzle-orm 0.45.",
-  );
-}
+/** Marks a transaction that this file has made, in any copy of the library. */
+const KEYED = Symbol.for("order-once.drizzle.transaction");
 
 /** Keeps keys in a table, through Drizzle on node-postgres or postgres.js. The work gets a Drizzle transaction. */
 export function drizzleStore<Tx>(db: Database<Tx>, options: StoreOptions = {}): SqlStore<Tx> {
-  const internals = internalsOf(db);
-  const { driver, send } = driverOf(internals.$client, options);
-  const sqlOn = (tx?: Tx): Sender =>
-    senderOf((sql, values) =>
-      send((tx as Internals | undefined)?.session.client ?? internals.$client, sql, values),
-    );
-  return sqlStore({ driver, clientFor: (open) => clientFor(internals, open) as Tx, sqlOn }, options);
-}
-
-function clientFor(db: Internals, transaction: Transaction): unknown {
-  const client = driverOf(db.$client, {}).routed((inside) => transaction.enterByClient(inside));
-  const session: unknown = Object.create(db.session, { client: { value: client } });
-  const tx: unknown = Reflect.construct(PgTransaction, [db.dialect, session, db.session.schema]);
-  const nest: Nest = (...call) => transaction.enterByClient((open) => nestIn(db, open, ...call));
-  return Object.assign(tx as object, { transaction: nest });
-}
-
-function nestIn(db: Internals, open: Transaction, ...[work, config]: Parameters<Nest>): Promise<unknown> {
-  return savepoint(open, config?.isolationLevel, async (inner) => work(clientFor(db, inner)));
+  const ours = primaryOf(db);
+  const driver: SqlDriver<object, Tx> = {
+    ...driverOf(ours, options),
+    clientFor: (transaction, claim) => clientFor(callersOr(ours, claim), transaction) as Tx,
+    nativeOf: (tx) => (tx as Internals).session.client,
+  };
+  return sqlStore(driver, options);
 }
 
 /**
@@ -61,18 +44,74 @@ function nestIn(db: Internals, open: Transaction, ...[work, config]: Parameters<
  * Anywhere else it is unchanged.
  */
 export function ambient<Db extends object>(db: Db): Db {
-  const internals = internalsOf(db);
-  const { $client: pool, session } = internals;
-  const plain = Object.create(session, { client: { value: pool } }) as typeof session;
-  const { transaction } = Object.getPrototypeOf(session) as typeof session;
-
-  if ("query" in pool) ambientPool(pool as Pool);
-  session.client = driverOf(pool, {}).routed((inside, otherwise) => join(pool, inside, otherwise));
-  session.transaction = async (...call) =>
-    join(
-      pool,
-      (open) => nestIn(internals, open, ...call),
-      () => transaction.apply(plain, call),
-    );
+  const primary = primaryOf(db);
+  driverOf(primary, {});
+  join(primary, primary);
   return db;
+}
+
+/** A replica cannot see the work's own writes, so in keyed work its reads go to the transaction. */
+function primaryOf(db: object): Internals {
+  const { $primary = db, $replicas = [] } = db as { $primary?: object; $replicas?: object[] };
+  const primary = internalsOf($primary);
+  for (const replica of $replicas) join(internalsOf(replica), primary);
+  return primary;
+}
+
+function internalsOf(db: unknown): Internals {
+  if (!is(db, PgDatabase))
+    throw new Error("Order Once needs PostgreSQL, and this is not a Drizzle database on it.");
+  const { $client, dialect, session } = db as unknown as Partial<Internals>;
+  if ($client && dialect && session?.client && "schema" in session) return db as unknown as Internals;
+  throw new Error(
+    "Order Once needs a database from `drizzle()` of node-postgres or postgres.js, in drizzle-orm 0.45.",
+  );
+}
+
+const driverOf = ({ $client: pool }: Internals, options: StoreOptions): SqlDriver<object, object> =>
+  "unsafe" in pool ? postgresJsDriver(pool, options) : pgDriver(pool, options);
+
+/** The caller's own database if it is on the store's pool, so that the work keeps its schema, casing and logger. */
+function callersOr(ours: Internals, claim: Claim): Internals {
+  const { $primary: client = claim.client } = Object(claim.client) as { $primary?: unknown };
+  if (!is(client, PgDatabase) || KEYED in client) return ours;
+  if (is(client, PgTransaction)) throw new Error(CALLERS_TRANSACTION);
+  const theirs = internalsOf(client);
+  if (theirs.$client === ours.$client) return theirs;
+  requireSameAddress(claim, theirs.$client.options, ours.$client.options);
+  return ours;
+}
+
+function clientFor(db: Internals, transaction: Transaction<object>): unknown {
+  const client = driverOf(db, {}).clientFor(transaction, {} as Claim);
+  const session: unknown = Object.create(db.session, { client: { value: client } });
+  const tx: unknown = Reflect.construct(PgTransaction, [db.dialect, session, db.session.schema]);
+  const nest: Nest = (...call) => transaction.enterByClient((open) => nestIn(db, open, ...call));
+  return Object.assign(tx as object, { transaction: nest, [KEYED]: true });
+}
+
+async function nestIn(db: Internals, open: Transaction<object>, ...[work, config]: Parameters<Nest>) {
+  if (config?.deferrable) throw new Error("A transaction inside keyed work cannot be deferrable.");
+  const modes = { isolationLevel: config?.isolationLevel, readOnly: config?.accessMode === "read only" };
+  return savepoint(open, modes, async (inner) => work(clientFor(db, inner)));
+}
+
+/** Routes the queries and transactions of `db` into the keyed work on `primary`. */
+function join(db: Internals, { $client: database }: Internals): void {
+  const { $client: pool, session } = db;
+  const target = { database, pool: database };
+  if ("unsafe" in pool) {
+    session.client = routed(
+      (inside, plain) =>
+        ambientTransaction<PostgresJs>(target)?.enter(inside, () => plain(pool)) ?? plain(pool),
+    );
+  } else joinPool(pool, database as Pool);
+
+  // The pool alone would make this a savepoint too, but a helper that imports `db` could not be called inside it.
+  const { transaction } = Object.getPrototypeOf(session) as typeof session;
+  const plainSession = Object.create(session, { client: { value: pool } }) as typeof session;
+  session.transaction = async (...call) => {
+    const plain = (): Promise<unknown> => transaction.apply(plainSession, call);
+    return ambientTransaction<object>(target)?.enter((open) => nestIn(db, open, ...call), plain) ?? plain();
+  };
 }

@@ -1,4 +1,5 @@
 export { outside } from "../core/context";
 export type { Store } from "../core/store";
 export type { SqlStore, StoreOptions } from "../sql/store";
-export { ambient, pgStore } from "./store";
+export { ambient } from "./ambient";
+export { pgStore } from "./store";

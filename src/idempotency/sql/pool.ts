@@ -1,21 +1,14 @@
 /** Transactions on a pool of plain connections: node-postgres or postgres.js. */
 import { withinConnectMs } from "../core/deadline";
-import type { Driver, Row } from "../core/transaction";
-import type { Sender } from "./statements";
+import type { Claim } from "../core/store";
+import { ignore } from "../core/transaction";
 
-export interface Result {
-  rows: Row[];
-  count: number;
-  command: string;
-}
-
-/** What a driver must be able to do. `Connection` is one that is taken from its pool. */
+/** What `transactOn` needs of a pool. `Connection` is one that is taken from it. */
 export interface Pooling<Connection> {
-  pool: object;
-  size: number | undefined;
   connect: () => Promise<Connection>;
   release: (connection: Connection, broken: boolean) => void;
-  send: (connection: Connection, sql: string, values?: unknown[]) => Promise<Result>;
+  /** Sends a statement, and returns the name of the command that the server says it ran. */
+  command: (connection: Connection, sql: string) => PromiseLike<{ command: string }>;
 }
 
 const BEGIN = {
@@ -24,40 +17,29 @@ const BEGIN = {
   Serializable: "BEGIN ISOLATION LEVEL SERIALIZABLE",
 };
 
-export function poolDriver<Connection>(
-  { pool, size, connect, release, send }: Pooling<Connection>,
+/** Returns a driver's `begin`. */
+export function transactOn<Connection>(
+  { connect, release, command }: Pooling<Connection>,
   connectMs: number,
-): Driver<Connection> {
-  return {
-    database: pool,
-    connections: size,
-    send: async (connection, sql, values) => (await send(connection, sql, values)).rows,
-    async begin({ isolationLevel }, body) {
-      const connecting = connect();
-      const connection = await withinConnectMs(connectMs, connecting).catch((error: unknown) => {
-        // A connection that comes too late must still go back.
-        connecting.then((late) => release(late, false)).catch(() => {});
-        throw error;
-      });
-      let broken = false;
-      try {
-        await send(connection, isolationLevel ? BEGIN[isolationLevel] : "BEGIN");
-        const result = await body(connection);
-        if ((await send(connection, "COMMIT")).command === "COMMIT") return result;
-        throw new Error("Nothing was stored: a statement had failed, so PostgreSQL refused the commit.");
-      } catch (error) {
-        await send(connection, "ROLLBACK").catch(() => (broken = true));
-        throw error;
-      } finally {
-        release(connection, broken);
-      }
-    },
-  };
-}
-
-export function senderOf(send: (sql: string, values: unknown[]) => Promise<Result>): Sender {
-  return {
-    rows: async (sql, values) => (await send(sql, values)).rows,
-    count: async (sql, values) => (await send(sql, values)).count,
+) {
+  return async <T>({ isolationLevel }: Claim, body: (connection: Connection) => Promise<T>): Promise<T> => {
+    const connecting = connect();
+    const connection = await withinConnectMs(connectMs, connecting).catch((error: unknown) => {
+      // A connection that comes too late must still go back.
+      connecting.then((late) => release(late, false)).catch(ignore);
+      throw error;
+    });
+    let broken = false;
+    try {
+      await command(connection, isolationLevel ? BEGIN[isolationLevel] : "BEGIN");
+      const result = await body(connection);
+      if ((await command(connection, "COMMIT")).command === "COMMIT") return result;
+      throw new Error("Nothing was stored: a statement had failed, so PostgreSQL refused the commit.");
+    } catch (error) {
+      await command(connection, "ROLLBACK").then(ignore, () => (broken = true));
+      throw error;
+    } finally {
+      release(connection, broken);
+    }
   };
 }

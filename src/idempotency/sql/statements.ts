@@ -1,17 +1,21 @@
 /** The SQL of every store. It is raw, because no ORM can bound a wait or read the database's clock. */
 import { hasCode } from "../core/errors";
-import type { Claim, ClaimResult, Finished } from "../core/store";
-import type { Row } from "../core/transaction";
+import type { Claim, ClaimResult, Finished, Row } from "../core/store";
 
-/** Sends SQL through a client or a transaction. */
-export interface Sender {
-  rows(sql: string, values: unknown[]): Promise<Row[]>;
-  /** Returns how many rows it changed. */
-  count(sql: string, values: unknown[]): Promise<number>;
+type Send = (sql: string, values: unknown[]) => Promise<Row[]>;
+
+/** A way to send SQL, in a transaction or on the pool, and the quoted name of the key table. */
+export interface Sql {
+  send: Send;
+  table: string;
 }
 
-/** `table` is the quoted name of the key table. */
-export type Sql = Sender & { table: string };
+type RowId = Pick<Claim, "scope" | "key">;
+/** A step's row, whose fingerprint also names the attempt that holds the lease. */
+type Lease = RowId & { fingerprint: string };
+
+/** The key of a step's row holds a tab, which no client's key can. */
+export const STEP_MARK = "\tstep ";
 
 /** A key's row, for someone who is looking into what happened. */
 export interface KeyRecord extends Finished {
@@ -21,19 +25,29 @@ export interface KeyRecord extends Finished {
   expiresAt: Date;
 }
 
-const LOCK_NOT_AVAILABLE = /^55P03$/;
+/** The wait for a key ends with the first, or with the second if the server has a short `statement_timeout`. */
+const LOCK_OR_STATEMENT_TIMEOUT = /^(55P03|57014)$/;
 const UNDEFINED_TABLE_OR_SCHEMA = /^(42P01|3F000)$/;
+const READ_ONLY = /^25006$/;
 
 /** Lets a live holder roll back first. If eviction raced that, its dying connection would rejoin the pool. */
 const EVICTION_GRACE_MS = 1000;
 
 /** PostgreSQL reads a timeout of 0 as "never". */
-const timeout = (ms: number): string => String(Math.max(1, Math.ceil(ms)));
+const timeout = (ms: number): string => `${Math.max(1, Math.ceil(ms))}ms`;
+const fromNow = (parameter: string): string => `now() + ${parameter}::float8 * interval '1 millisecond'`;
+
+/** Sets a timeout until the transaction ends, unless the server or the session has a stricter one. */
+const tighten = (name: string, parameter: string): string =>
+  `CASE WHEN current_setting('${name}')::interval NOT BETWEEN '1ms' AND ${parameter}::text::interval
+     THEN set_config('${name}', ${parameter}, true) END`;
+
+const RESTORE_LOCK_TIMEOUT = "set_config('lock_timeout', current_setting('order_once.lock_timeout'), true)";
 
 /** A new key costs the first statement alone. The unique index decides every race. */
 export async function claimKey(sql: Sql, claim: Claim): Promise<ClaimResult> {
   try {
-    while (!(await insertKey(sql, claim))) {
+    while ((await insertKey(sql, claim)).length === 0) {
       // A statement of its own, since the holder may have committed after the insert took its snapshot.
       const row = await findKey(sql, claim);
       if (row) return { kind: "finished", ...row };
@@ -41,7 +55,13 @@ export async function claimKey(sql: Sql, claim: Claim): Promise<ClaimResult> {
     }
     return { kind: "claimed" };
   } catch (error) {
-    if (hasCode(error, LOCK_NOT_AVAILABLE)) return { kind: "held" };
+    if (hasCode(error, LOCK_OR_STATEMENT_TIMEOUT)) return { kind: "held" };
+    // A standby refuses the claim. The same code from a later statement is the work's own mistake, and no outage.
+    if (hasCode(error, READ_ONLY)) {
+      throw Object.assign(new Error("The database is read-only.", { cause: error }), {
+        code: "READ_ONLY_SERVER",
+      });
+    }
     if (!hasCode(error, UNDEFINED_TABLE_OR_SCHEMA)) throw error;
     throw new Error(
       `The ${sql.table} table is missing. Run \`prisma migrate dev\`, or your own migrations. ` +
@@ -52,29 +72,34 @@ export async function claimKey(sql: Sql, claim: Claim): Promise<ClaimResult> {
 }
 
 /**
- * The same statement sets the timeouts, to spare a round trip. They last until the transaction ends.
- * `lock_timeout` bounds the wait for the key, and is raised for the work once the key is ours.
- * The other two let the database evict a holder that has frozen or been cut off.
- * PGlite, which is built with Emscripten, hangs for good once the idle timeout fires, so there it is left off.
+ * The same statement sets the timeouts, to spare a round trip. `lock_timeout` bounds the wait for the key, and gets
+ * its old value back once the key is ours. The other two let the database evict a holder that has frozen or been
+ * cut off. PGlite, which is built with Emscripten, hangs for good once the idle timeout fires, so there it is left off.
  */
-function insertKey(sql: Sql, claim: Claim): Promise<number> {
+function insertKey(sql: Sql, claim: Claim): Promise<Row[]> {
   const { scope, key, fingerprint, retentionMs, waitMs, transactionMs } = claim;
   const limits = [waitMs, transactionMs + EVICTION_GRACE_MS, transactionMs].map(timeout);
-  return sql.count(
+  return sql.send(
     `INSERT INTO ${sql.table} ("scope", "key", "fingerprint", "expiresAt")
-     SELECT $1, $2, $3, now() + $4::float8 * interval '1 millisecond'
-     FROM (SELECT set_config('lock_timeout', $5, true),
-                  set_config('idle_in_transaction_session_timeout',
-                    CASE WHEN version() LIKE '%emscripten%' THEN '0' ELSE $6 END, true)) AS limits
+     SELECT $1, $2, $3, ${fromNow("$4")} FROM (SELECT ${BEFORE_THE_WAIT}) AS limits
      ON CONFLICT ("scope", "key") DO NOTHING
-     RETURNING set_config('lock_timeout', $7, true), set_config('statement_timeout', $7, true)`,
+     RETURNING concat(${RESTORE_LOCK_TIMEOUT}, ${tighten("statement_timeout", "$7")})`,
     [scope, key, fingerprint, retentionMs, ...limits],
   );
 }
 
-/** A committed row always has its answer: the claim and the save share a transaction. */
-export async function findKey(sql: Sql, { scope, key }: Claim): Promise<Finished | undefined> {
-  const [row] = await sql.rows(
+const BEFORE_THE_WAIT = `set_config('order_once.lock_timeout', current_setting('lock_timeout'), true),
+  ${tighten("lock_timeout", "$5")},
+  CASE WHEN version() NOT LIKE '%emscripten%' THEN ${tighten("idle_in_transaction_session_timeout", "$6")} END`;
+
+/** For an attempt with no key, and so no claim. It ends a statement that a rollback would have to wait for. */
+export function limitStatements(send: Send, { transactionMs }: Claim): Promise<unknown> {
+  return send(`SELECT ${tighten("statement_timeout", "$1")}`, [timeout(transactionMs)]);
+}
+
+/** A key's committed row always has its answer, since the claim and the save share a transaction. */
+export async function findKey(sql: Sql, { scope, key }: RowId): Promise<Finished | undefined> {
+  const [row] = await sql.send(
     `SELECT "fingerprint", "answer" FROM ${sql.table} WHERE "scope" = $1 AND "key" = $2 AND "expiresAt" > now()`,
     [scope, key],
   );
@@ -82,31 +107,78 @@ export async function findKey(sql: Sql, { scope, key }: Claim): Promise<Finished
 }
 
 /** Of two attempts that get here, the second waits for the first, and then finds nothing expired to delete. */
-function deleteIfExpired(sql: Sql, { scope, key }: Claim): Promise<number> {
-  return sql.count(`DELETE FROM ${sql.table} WHERE "scope" = $1 AND "key" = $2 AND "expiresAt" <= now()`, [
-    scope,
-    key,
-  ]);
+async function deleteIfExpired(sql: Sql, { scope, key }: RowId): Promise<void> {
+  const values = [scope, key];
+  await sql.send(
+    `DELETE FROM ${sql.table} WHERE "scope" = $1 AND "key" = $2 AND "expiresAt" <= now()`,
+    values,
+  );
+  // Otherwise the next insert would take `waitMs` for the session's own value.
+  await sql.send(`SELECT ${RESTORE_LOCK_TIMEOUT}`, []);
 }
 
 export async function saveAnswer(sql: Sql, claim: Claim, answer: string): Promise<void> {
-  const values = [claim.scope, claim.key, answer];
   // A serializable UPDATE counts as a read of its neighbours, so attempts with unrelated keys would conflict.
-  const upsert = `INSERT INTO ${sql.table} ("scope", "key", "answer", "fingerprint", "expiresAt")
-    VALUES ($1, $2, $3, '', now()) ON CONFLICT ("scope", "key") DO UPDATE SET "answer" = $3 RETURNING "fingerprint"`;
-  const saved =
+  const save =
     claim.isolationLevel === "Serializable"
-      ? (await sql.rows(upsert, values))[0]?.fingerprint
-      : await sql.count(`UPDATE ${sql.table} SET "answer" = $3 WHERE "scope" = $1 AND "key" = $2`, values);
-  if (saved) return;
+      ? `INSERT INTO ${sql.table} ("scope", "key", "answer", "fingerprint", "expiresAt")
+         VALUES ($1, $2, $3, '', now()) ON CONFLICT ("scope", "key") DO UPDATE SET "answer" = $3`
+      : `UPDATE ${sql.table} SET "answer" = $3 WHERE "scope" = $1 AND "key" = $2`;
+  const [row] = await sql.send(`${save} RETURNING "fingerprint"`, [claim.scope, claim.key, answer]);
+  if (row?.fingerprint) return;
   throw new Error(
     "The key's row has gone: the work deleted it, or changed `search_path` and the store has no `schema`.",
   );
 }
 
+/** Inserts a step's row, or takes over one that has expired. Returns whether the caller now holds it. */
+export async function leaseRow(sql: Sql, { scope, key, fingerprint }: Lease, ms: number): Promise<boolean> {
+  const rows = await sql.send(
+    `INSERT INTO ${sql.table} AS old ("scope", "key", "fingerprint", "expiresAt") VALUES ($1, $2, $3, ${fromNow("$4")})
+     ON CONFLICT ("scope", "key") DO UPDATE SET "fingerprint" = $3, "answer" = NULL, "expiresAt" = excluded."expiresAt"
+     WHERE old."expiresAt" <= now() RETURNING "key"`,
+    [scope, key, fingerprint, ms],
+  );
+  return rows.length > 0;
+}
+
+const STILL_LEASED = `"scope" = $1 AND "key" = $2 AND "fingerprint" = $3 AND "answer" IS NULL`;
+
+/** Stores a step's result for `ms`, or with none, renews its lease. Returns whether the caller still held the row. */
+export async function updateLeasedRow(
+  sql: Sql,
+  row: Lease,
+  result: string | null,
+  ms: number,
+): Promise<boolean> {
+  const rows = await sql.send(
+    `UPDATE ${sql.table} SET "answer" = $4, "expiresAt" = ${fromNow("$5")} WHERE ${STILL_LEASED} RETURNING "key"`,
+    [row.scope, row.key, row.fingerprint, result, ms],
+  );
+  return rows.length > 0;
+}
+
+export function releaseRow(sql: Sql, { scope, key, fingerprint }: Lease): Promise<unknown> {
+  return sql.send(`DELETE FROM ${sql.table} WHERE ${STILL_LEASED}`, [scope, key, fingerprint]);
+}
+
+/**
+ * Empties a scope's rows, and returns how many. No request has this fingerprint, so every release refuses a retry.
+ * A key with no answer yet is the caller's own, when keyed work erases its scope, and is left to store one.
+ */
+export function eraseScope(sql: Sql, scope: string): Promise<number> {
+  return countRows(
+    sql,
+    `UPDATE ${sql.table} SET "fingerprint" = 'forgotten', "answer" = ''
+     WHERE "scope" = $1 AND "fingerprint" <> 'forgotten' AND ("answer" IS NOT NULL OR strpos("key", $2) > 0)`,
+    [scope, STEP_MARK],
+  );
+}
+
 /** SKIP LOCKED passes over rows that another process is purging or an attempt is taking over. */
 export function purgeBatch(sql: Sql, limit: number): Promise<number> {
-  return sql.count(
+  return countRows(
+    sql,
     `DELETE FROM ${sql.table} WHERE ctid = ANY (ARRAY (
        SELECT ctid FROM ${sql.table} WHERE "expiresAt" <= now()
        ORDER BY "expiresAt" LIMIT $1 FOR UPDATE SKIP LOCKED))`,
@@ -114,9 +186,17 @@ export function purgeBatch(sql: Sql, limit: number): Promise<number> {
   );
 }
 
+async function countRows(sql: Sql, change: string, values: unknown[]): Promise<number> {
+  const [row] = await sql.send(
+    `WITH changed AS (${change} RETURNING 1) SELECT count(*)::int FROM changed`,
+    values,
+  );
+  return Number(row?.count);
+}
+
 /** The times travel as JSON text, which every client reads alike in any time zone. */
 export async function lookUpKey(sql: Sql, key: string, scope?: string): Promise<KeyRecord[]> {
-  const rows = await sql.rows(
+  const rows = await sql.send(
     `SELECT to_json(k)::text AS "row" FROM ${sql.table} AS k
      WHERE "key" = $1 AND ($2::text IS NULL OR "scope" = $2) ORDER BY "createdAt"`,
     [key, scope ?? null],

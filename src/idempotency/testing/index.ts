@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { keysToFail } from "../core/context";
+import { setTimeout as sleep } from "node:timers/promises";
+import { probes, type Probe } from "../core/context";
 import { readRedirect } from "../core/redirect";
 
 /** Options of {@link assertOnce}. */
@@ -11,10 +12,16 @@ export interface AssertOnceOptions {
 }
 
 const DUPLICATES = 5;
+/** How long an attempt waits for one with another key to start. On a single connection that never happens. */
+const OVERLAP_MS = 250;
+
+const SHARED_QUEUE =
+  "A queue, batcher or event emitter that calls share can run one call's write in another call's transaction. " +
+  "Give such a task the work's own `db`, or wrap it in `AsyncResource.bind`.";
 
 /**
- * Sends one key as an attempt that fails just before its commit, then as duplicates at once, then as a retry.
- * Rejects unless `count` has grown by exactly one. It works in any test runner.
+ * Sends one key as an attempt that fails just before its commit, then as duplicates at once beside a failing call
+ * with another key, then as a retry. Rejects unless `count` has grown by exactly one. It works in any test runner.
  */
 export async function assertOnce({ call, count }: AssertOnceOptions): Promise<void> {
   const key = randomUUID();
@@ -26,7 +33,7 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
   if (Number.isNaN(start)) fail("`count` must return a number, and not the rows or the result of a query.");
 
   /** Resolves with what went wrong, if anything did. */
-  async function send(): Promise<{ error: unknown } | undefined> {
+  async function send(key: string): Promise<{ error: unknown } | undefined> {
     try {
       const result = await call(key);
       if (result instanceof Response && result.status >= 400)
@@ -37,9 +44,19 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
     }
   }
 
-  keysToFail.add(key);
-  const first = await send();
-  const reachedCommit = !keysToFail.delete(key);
+  /** Sends a key, and has its work run through `probe`. */
+  function probed<T>(key: string, probe: Probe, sending: () => Promise<T>): Promise<T> {
+    probes.set(key, probe);
+    return sending().finally(() => probes.delete(key));
+  }
+
+  let reachedCommit = false;
+  const failBeforeCommit: Probe = async (work) => {
+    await work();
+    reachedCommit = true;
+    throw new Error("assertOnce failed this attempt.");
+  };
+  const first = await probed(key, failBeforeCommit, () => send(key));
   if (first && !reachedCommit) fail(`the call failed by itself. ${String(first.error)}`, first.error);
   const escaped = await growth();
   if (reachedCommit && escaped !== 0) {
@@ -49,17 +66,53 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
     );
   }
 
-  const answers = [...(await Promise.all(Array.from({ length: DUPLICATES }, send))), await send()];
+  // The other key's work starts just ahead of this key's, so a queue that they share is busy with its task.
+  const [other, meet] = [randomUUID(), meeting()];
+  const [, duplicates] = await Promise.all([
+    reachedCommit &&
+      probed(
+        other,
+        (work) => meet().then(() => failBeforeCommit(work)),
+        () => send(other),
+      ),
+    probed(
+      key,
+      (work) =>
+        meet()
+          .then(() => Promise.resolve())
+          .then(work),
+      () => Promise.all(Array.from({ length: DUPLICATES }, () => send(key))),
+    ),
+  ]);
+  const answers = [...duplicates, await send(key)];
   const grown = await growth();
   if (grown > 1)
-    fail(`the count grew by ${grown} for one key, not by 1. Is the call protected, and given the key?`);
+    fail(
+      `the count grew by ${grown} for one key, not by 1. Is the call protected, and given the key? ${SHARED_QUEUE}`,
+    );
   const failed = answers.find(Boolean);
-  if (failed)
-    fail(`a duplicate failed, where it should get the first answer. ${String(failed.error)}`, failed.error);
-  if (grown !== 1) fail(`the count grew by ${grown}, not by 1. Does \`count\` count what \`call\` writes?`);
+  if (failed) {
+    const hint = /rolled back/.test(String(failed.error)) ? ` ${SHARED_QUEUE}` : "";
+    fail(
+      `a duplicate failed, where it should get the first answer. ${String(failed.error)}${hint}`,
+      failed.error,
+    );
+  }
+  if (grown !== 1)
+    fail(`the count grew by ${grown}, not by 1. Does \`count\` count what \`call\` writes? ${SHARED_QUEUE}`);
   if (!reachedCommit) {
     fail(
       "no keyed work in this process saw the key, so a rollback could not be tried. Call that code directly.",
     );
   }
+}
+
+/** Returns a function whose first caller waits for the second, or for `OVERLAP_MS`. */
+function meeting(): () => Promise<unknown> {
+  let met: Promise<unknown> | undefined;
+  let arrive = (): void => {};
+  return () => {
+    arrive();
+    return (met ??= Promise.race([sleep(OVERLAP_MS), new Promise<void>((resolve) => (arrive = resolve))]));
+  };
 }

@@ -1,7 +1,8 @@
 import type { TRPCError, TRPCMiddlewareFunction } from "@trpc/server";
 import { attempt, readKeyHeader, reporter } from "../core/attempt";
-import { enclosing } from "../core/context";
+import { inKeyedWork } from "../core/context";
 import { withDefaults, type HttpOptions } from "../core/options";
+import { isRedirect } from "../core/redirect";
 import { describeRefusal } from "../core/refusals";
 import type { Store } from "../core/store";
 import { REPLAYED_HEADER } from "../protocol";
@@ -80,15 +81,20 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
       input: getRawInput,
       cancel,
       client: (ctx as { db?: unknown }).db,
+      storeIsChosen: typeof options.store === "function",
     };
 
-    let cause: unknown;
     const result = await attempt(settings, call, async (db) => {
       // `next()` does not throw, it returns its error.
       const returned = await next({ ctx: { db } });
+      // tRPC's own redirect is an error that a resolver may throw or return. Neither can be replayed.
+      const thrown = returned.ok ? returned.data : returned.error;
+      if (thrown instanceof Error && isRedirect(thrown)) throw thrown;
       if (returned.ok) return { ok: true, data: returned.data };
-      cause = returned.error.cause;
-      return toRejection(returned.error);
+      if (isRedirect(returned.error.cause)) throw returned.error;
+      const rejection = toRejection(returned.error);
+      causes.set(rejection, returned.error.cause);
+      return rejection;
     });
 
     if (result.kind === "refused") {
@@ -98,14 +104,17 @@ export function idempotent<Ctx extends { idempotency: IdempotencyContext | undef
     }
     const { answer, kind } = result;
     // A nested call shares the outer call's response, and that one is no replay.
-    if (kind === "replayed" && !enclosing()) http.setHeader?.(REPLAYED_HEADER, "true");
+    if (kind === "replayed" && !inKeyedWork()) http.setHeader?.(REPLAYED_HEADER, "true");
     const returned: Result = answer.ok
       ? answer
-      : { ok: false, error: fromRejection(answer, kind === "executed" ? cause : undefined) };
+      : { ok: false, error: fromRejection(answer, result.returned && causes.get(result.returned)) };
     // tRPC brands what `next()` returns and does not export the brand, but a replay never calls `next()`.
     return { ...returned, marker: "middlewareMarker" } as Returned<DbOf<Ctx, Tx>>;
   };
 }
+
+/** The cause of each rejection. It is not stored, so only the attempt that threw it can pass it on. */
+const causes = new WeakMap<object, unknown>();
 
 const NO_CONTEXT =
   "idempotent: ctx.idempotency is missing. Return `idempotency: idempotencyContext(opts)` from createContext, " +

@@ -1,0 +1,101 @@
+/** Reads the SQL that the work sends, for the few statements that act on the transaction itself. */
+import type { Transaction } from "./transaction";
+
+const COMMENT = /--.*|\/\*[^]*?\*\//;
+const QUOTED = /'[^']*'|"[^"]*"|(\$(?:[a-z_]\w*)?\$)[^]*?\1/;
+const COMMENT_OR_QUOTED = new RegExp(`${COMMENT.source}|${QUOTED.source}`, "gi");
+
+/** The statements of a text, without comments or strings, so that nothing inside those passes for a command. */
+export function statementsIn(sql: string): string[] {
+  const keepNames = (text: string): string => (/^"[^;]*$/.test(text) ? text.replace(/\s/g, "_") : " ");
+  return sql
+    .replace(COMMENT_OR_QUOTED, keepNames)
+    .split(";")
+    .map((statement) => statement.trim())
+    .filter(Boolean);
+}
+
+const BEGINS_OR_ENDS = /^(BEGIN|(START|PREPARE)\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?![^]*\sTO\s))\b/i;
+
+/** Sends one statement of the work whose text is known. */
+export function rawStatement<Native, T>(
+  open: Transaction<Native>,
+  sql: string,
+  values: unknown[] | undefined,
+  query: () => Promise<T>,
+): Promise<T> {
+  const statements = statementsIn(sql);
+  if (statements.some((statement) => BEGINS_OR_ENDS.test(statement))) {
+    return Promise.reject(
+      new Error("Keyed work is in a transaction already, and must not begin or end one. Use a savepoint."),
+    );
+  }
+  const commands = statements
+    .map((statement) => SAVEPOINT_COMMAND.exec(statement))
+    .filter((found) => !!found);
+  if (!open.parent && commands.length === 0) return open.statement(query);
+
+  return open.statement(async () => {
+    if (open.parent) await rememberSettings(open, sql, values);
+    if (open.undone) return open.enter(query);
+    const result = await query();
+    for (const [, command = "", name = ""] of commands) followSavepoint(open, command, name);
+    return result;
+  });
+}
+
+const SAVEPOINT_COMMAND = /^(SAVEPOINT|RELEASE|ROLLBACK)\s(?:[^]*\s)?"?([^\s"]+)"?$/i;
+
+/** The savepoints that the work has made in SQL, each with the number of `afterCommit` callbacks before it. */
+const marks = new WeakMap<object, { name: string; callbacks: number }[]>();
+
+/** A rollback to a savepoint drops the callbacks that belong to the writes which it undoes. */
+function followSavepoint({ root, callbacks }: Transaction<unknown>, command: string, name: string): void {
+  const stack = marks.get(root) ?? [];
+  marks.set(root, stack);
+  if (/SAVEPOINT/i.test(command)) return void stack.push({ name, callbacks: callbacks.length });
+
+  const at = stack.findLastIndex((mark) => mark.name.toLowerCase() === name.toLowerCase());
+  if (at < 0) return;
+  if (/RELEASE/i.test(command)) return void stack.splice(at);
+  callbacks.splice(stack[at]!.callbacks);
+  stack.splice(at + 1);
+}
+
+/** The first argument of `set_config`, as a string, a parameter or anything else; or the name after `SET LOCAL`. */
+const SETTING =
+  /\bset_config\s*\(\s*(?:'([^']+)'\s*,|\$(\d+)(?:::\w+)?\s*,)?|\bSET\s+LOCAL\s+"?(TIME ZONE|[\w.]+)/gi;
+
+/** The value that each setting had before a savepoint changed it. */
+const settingsBefore = new WeakMap<object, Map<string, unknown>>();
+
+/**
+ * A local setting ends with a transaction, but outlives a savepoint. Row-level security is switched by such
+ * settings, so one nested transaction that bypasses it would bypass it for the rest of the work.
+ */
+async function rememberSettings(
+  inner: Transaction<unknown>,
+  sql: string,
+  values: unknown[] = [],
+): Promise<void> {
+  const before = settingsBefore.get(inner) ?? new Map<string, unknown>();
+  settingsBefore.set(inner, before);
+  const names = [...sql.matchAll(SETTING)].map(([, quoted, position, local]) => {
+    const name = quoted ?? local?.replace(" ", "") ?? values[Number(position) - 1];
+    if (typeof name === "string") return name;
+    throw new Error("In a nested transaction, give `set_config` its name as a string or a parameter.");
+  });
+  const unknown = [...new Set(names)].filter((name) => !before.has(name));
+  if (unknown.length === 0) return;
+
+  const columns = unknown.map((_, index) => `current_setting($${index + 1}, true) AS "${index}"`);
+  const [row] = await inner.send(`SELECT ${columns.join()}`, unknown);
+  unknown.forEach((name, index) => before.set(name, row?.[index]));
+}
+
+/** Puts back the settings that a savepoint has changed. */
+export async function restoreSettings(inner: Transaction<unknown>): Promise<void> {
+  const before = [...(settingsBefore.get(inner) ?? [])];
+  const calls = before.map((_, index) => `set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
+  if (before.length > 0) await inner.send(`SELECT ${calls.join()}`, before.flat());
+}

@@ -1,0 +1,172 @@
+/**
+ * A slow call in the middle of keyed work. A step with no result yet rolls the work back, the call is made with no
+ * transaction open, and the work runs again. The result has a row in the key table, and until the call ends that
+ * row has no answer and its `expiresAt` is a lease.
+ */
+import { AsyncResource } from "node:async_hooks";
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { findKey, leaseRow, releaseRow, STEP_MARK, updateLeasedRow } from "../sql/statements";
+import { decode, encode, type Codec } from "./answer";
+import { outside } from "./context";
+import { within } from "./deadline";
+import { fingerprint } from "./fingerprint";
+import { currentTransaction, keyFor } from "./outside-work";
+import { withoutRedirect } from "./redirect";
+import type { Outcome } from "./run-once";
+import type { Claim } from "./store";
+import { ignore, ROLLED_BACK, type Transaction } from "./transaction";
+
+/** A claim, with what the steps of its work need. */
+export interface Attempt extends Claim {
+  /** False if the caller sent no key. Nothing is stored then. */
+  keyed: boolean;
+  stepMs: number;
+  codec: Codec;
+  /** The steps that the work has reached in any of its runs, by row. */
+  steps?: Map<string, Step>;
+}
+
+interface Step {
+  /** The fingerprint of the step's input. */
+  input: string;
+  result?: string;
+}
+type Refusal = Outcome & { kind: "refused" };
+
+/** A dead process's call is made again after this long. A live one renews the lease four times before then. */
+const LEASE_MS = 25_000;
+const RENEW_MS = 5000;
+const LONGEST_POLL_MS = 250;
+/** Ends a work whose label differs in each run, and would otherwise make calls for ever. */
+const MAX_STEPS = 100;
+
+/** The calls that each stopped run has left to make. */
+const dueCalls = new WeakMap<object, Map<string, () => Promise<Refusal | undefined>>>();
+
+/**
+ * Makes a slow call to another service once, without holding a connection, and returns its stored result.
+ * The code before a step runs again, so `input` must be the same each time. Pass `key` on to that service:
+ * after a crash the call is made again, with the same one.
+ *
+ * @example
+ * const intent = await step("intent", { amount }, (input, key) =>
+ *   stripe.paymentIntents.create(input, { idempotencyKey: key }),
+ * );
+ */
+export function step<Input, Result>(
+  label: string,
+  input: Input,
+  call: (input: Input, key: string) => Result | PromiseLike<Result>,
+): Promise<Result> {
+  const open = currentTransaction("step");
+  const { root } = open;
+  // A nested call with no key has another random one in each run, so its steps belong to the call around it.
+  let owner = open;
+  while (!(owner.claim as Attempt).keyed && owner.parent) owner = owner.parent;
+  const attempt = owner.claim as Attempt;
+  const steps = ((root.claim as Attempt).steps ??= new Map<string, Step>());
+  const key = keyFor(attempt, label);
+  const asked = fingerprint(label, input);
+
+  const stop = (error: Error): Promise<never> => {
+    root.abort(error);
+    const stopped = Promise.reject(error);
+    // The work may await its steps one by one, and never get as far as this one.
+    stopped.catch(ignore);
+    return stopped;
+  };
+  const fail = (why: string): Promise<never> => {
+    const error = new Error(`The step "${label}" ${why}`);
+    // If an earlier step has stopped this run already, the error takes the place of the calls.
+    if (dueCalls.has(root)) dueCalls.set(root, new Map([["", () => Promise.reject(error)]]));
+    return stop(error);
+  };
+
+  if (root.committed) return fail("came after its work had committed. Await it in the work.");
+  if (open.undone && !dueCalls.has(root)) return stop(new Error(ROLLED_BACK));
+  if (!owner.driver.send || !attempt.codec) return fail("needs one of the library's stores.");
+  if (asked === undefined) return fail("needs plain data as its input: no file, stream or class instance.");
+  if (steps.size >= MAX_STEPS && !steps.has(key)) return fail(`is one more than the limit of ${MAX_STEPS}.`);
+
+  const known = steps.get(key) ?? steps.set(key, { input: asked }).get(key)!;
+  if (known.input !== asked) return fail(OTHER_INPUT);
+  if (known.result) return Promise.resolve((decode(known.result, attempt.codec) as { data: Result }).data);
+
+  // Bound, so that the call sees the work's own async context, such as its trace.
+  const start = AsyncResource.bind(() => outside(() => call(input, key)));
+  async function makeCall(): Promise<string> {
+    const late = `The step "${label}" ran past stepMs (${attempt.stepMs} ms).`;
+    return encode({ ok: true, data: await within(attempt.stepMs, start(), late) }, attempt.codec);
+  }
+  const due = dueCalls.get(root) ?? dueCalls.set(root, new Map()).get(root)!;
+  if (!due.has(key) && !due.has("")) {
+    due.set(key, async () => {
+      const result = attempt.keyed ? await callOnce(owner, label, asked, makeCall) : await makeCall();
+      if (typeof result !== "string") return result;
+      known.result = result;
+    });
+  }
+  return stop(
+    new Error(`The step "${label}" has no result yet. This run ends, and the work will run again.`),
+  );
+}
+
+const OTHER_INPUT =
+  "was given other input than before. Leave fresh ids and the time out of it, and give each call a label of its own.";
+
+/** After a run that threw `error`: makes the calls of the steps that stopped it, or throws if no step did. */
+export async function callDueSteps(root: object | undefined, error: unknown): Promise<Refusal | "run again"> {
+  const due = root && dueCalls.get(root);
+  if (!due) throw error;
+  // Every call gets to store its result, though another has failed.
+  const settled = await Promise.allSettled([...due.values()].map((call) => call()));
+  const refusals = settled.map((call) => {
+    if (call.status === "rejected") throw withoutRedirect(call.reason);
+    return call.value;
+  });
+  return refusals.find(Boolean) ?? "run again";
+}
+
+/** Returns the step's stored result. If it has none, one attempt makes the call while its duplicates wait. */
+async function callOnce(
+  { driver, claim }: Transaction,
+  label: string,
+  input: string,
+  makeCall: () => Promise<string>,
+): Promise<string | Refusal> {
+  const sql = { table: driver.table!, send: driver.send!.bind(driver, undefined) };
+  // The fingerprint's last part names the holder, so one that wakes after losing its lease changes nothing.
+  const row = {
+    scope: claim.scope,
+    key: claim.key + STEP_MARK + keyFor(claim, label),
+    fingerprint: [claim.fingerprint, input, randomUUID()].join(" "),
+  };
+  const giveUpAt = performance.now() + claim.waitMs;
+
+  for (let pauseMs = 10; ; pauseMs = Math.min(2 * pauseMs, LONGEST_POLL_MS)) {
+    if (await leaseRow(sql, row, LEASE_MS)) {
+      const renewing = setInterval(
+        () => void updateLeasedRow(sql, row, null, LEASE_MS).catch(ignore),
+        RENEW_MS,
+      );
+      try {
+        const result = await makeCall();
+        if (await updateLeasedRow(sql, row, result, claim.retentionMs)) return result;
+      } catch (error) {
+        // If this fails too, the lease runs out by itself.
+        await releaseRow(sql, row).catch(ignore);
+        throw error;
+      } finally {
+        clearInterval(renewing);
+      }
+    }
+    const stored = await findKey(sql, row);
+    const [request, storedInput] = stored?.fingerprint.split(" ") ?? [claim.fingerprint, input];
+    if (request !== claim.fingerprint) return { kind: "refused", reason: "key-reused" };
+    if (storedInput !== input) throw new Error(`The step "${label}" ${OTHER_INPUT}`);
+    if (stored?.answer) return stored.answer;
+    if (performance.now() >= giveUpAt) return { kind: "refused", reason: "in-progress" };
+    await sleep(pauseMs);
+  }
+}
