@@ -14,16 +14,16 @@ export interface Opened<Tx> {
 type Open<Tx> = <T>(claim: Claim, work: (opened: Opened<Tx>) => Promise<T>) => Promise<T>;
 
 /** What the library's stores add to their `transaction` method, where a spread of the store keeps it. */
-export interface OwnTransaction<Tx> {
+export interface LibraryTransaction<Tx> {
   open: Open<Tx>;
   /** Two stores with the same `database` and `table` share their memory of recent keys. */
   database: object;
   table?: string;
 }
 
-export function transactionsOf<Tx>(store: Store<Tx>): OwnTransaction<Tx> {
-  const { open } = store.transaction as Partial<OwnTransaction<Tx>>;
-  if (open) return (store as unknown as { transaction: OwnTransaction<Tx> }).transaction;
+export function transactionsOf<Tx>(store: Store<Tx>): LibraryTransaction<Tx> {
+  const { transaction } = store as { transaction: object };
+  if ("open" in transaction) return transaction as LibraryTransaction<Tx>;
   return { open: (claim, work) => openOwn(store, claim, work), database: store };
 }
 

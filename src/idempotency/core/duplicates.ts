@@ -6,7 +6,9 @@ import type { Claim, Finished, Store } from "./store";
 export const RECENT_KEYS = 10_000;
 
 /** A store that says which table of which database it keeps its keys in. */
-export type NamedStore<Tx> = Store<Tx> & { transaction: { database: object; table?: string } };
+export type NamedStore<Tx> = Omit<Store<Tx>, "transaction"> & {
+  transaction: Store<Tx>["transaction"] & { database: object; table?: string };
+};
 
 /** Wakes a waiting duplicate, with the key's row if the attempt before it found or committed one. */
 type Waiter = (row: Finished | undefined) => void;

@@ -53,6 +53,7 @@ export const targetOf = (base: Client): { database: object; pool?: object } => (
 });
 
 function wrap(base: Client): State {
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- each is called on the client that it came through
   const { _request, _executeRequest, $transaction } = base;
   const state: State = { ambient: false, inExtension: new AsyncLocalStorage() };
   const target = targetOf(base);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { OwnTransaction } from "../core/adapt";
+import type { LibraryTransaction } from "../core/adapt";
 import { withinConnectMs } from "../core/deadline";
 import { blameDatabase, isUnavailable } from "../core/errors";
 import { transactionOn } from "../core/join";
@@ -68,7 +68,7 @@ export function sqlStore<Native, Tx>(
     send: (sql, values) => client.send(native, sql, values),
   });
 
-  const open: OwnTransaction<Tx>["open"] = (claim, work) => {
+  const open: LibraryTransaction<Tx>["open"] = (claim, work) => {
     const body = (transaction: Transaction<Native>) =>
       work({ transaction, tx: client.clientFor(transaction, claim) });
     const nest = (outer: Transaction<Native>) =>

@@ -68,22 +68,13 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
 
   // The other key's work starts just ahead of this key's, so a queue that they share is busy with its task.
   const [other, meet] = [randomUUID(), meeting()];
-  const [, duplicates] = await Promise.all([
-    reachedCommit &&
-      probed(
-        other,
-        (work) => meet().then(() => failBeforeCommit(work)),
-        () => send(other),
-      ),
-    probed(
-      key,
-      (work) =>
-        meet()
-          .then(() => Promise.resolve())
-          .then(work),
-      () => Promise.all(Array.from({ length: DUPLICATES }, () => send(key))),
-    ),
-  ]);
+  const goesFirst: Probe = (work) => meet().then(() => failBeforeCommit(work));
+  const goesSecond: Probe = (work) => meet().then().then(work);
+  const rival = reachedCommit ? probed(other, goesFirst, () => send(other)) : undefined;
+  const duplicates = await probed(key, goesSecond, () =>
+    Promise.all(Array.from({ length: DUPLICATES }, () => send(key))),
+  );
+  await rival;
   const answers = [...duplicates, await send(key)];
   const grown = await growth();
   if (grown > 1)
