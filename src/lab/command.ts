@@ -9,7 +9,17 @@ import { runCell } from "./run/run-cell";
 import { SCENARIO_IDS } from "./scenarios";
 import { VARIANT_IDS } from "./variants/names";
 
-const JSON_FIELDS = ["scenario", "variant", "orders", "expectedOrders", "charges", "receipts", "verdict"];
+const JSON_FIELDS = [
+  "scenario",
+  "variant",
+  "orders",
+  "expectedOrders",
+  "charges",
+  "receipts",
+  "vouchers",
+  "verdict",
+  "outcome",
+];
 /** After Ctrl-C, the run that is under way has this long to finish and delete its rows. */
 const GRACE_MS = 10_000;
 
@@ -19,6 +29,8 @@ export async function demo({ json }: { json: boolean }): Promise<void> {
   logTo((event, fields) => void (event.endsWith("-error") && console.error(event, fields)));
   await startServer({});
   let interrupted = false;
+  // As when the output is piped into `head`.
+  process.stdout.once("error", () => (interrupted = true));
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.on(signal, () => {
       [interrupted, process.exitCode] = [true, 130];

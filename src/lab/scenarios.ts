@@ -7,6 +7,10 @@ const CRASH =
   "The crash is a thrown error, after which the server runs no more statements and its memory is wiped. " +
   "A real one would send no 500. The wait for a lease to end is skipped by back-dating it.";
 
+const BETTER_LEASE =
+  "A lease that stores its answer in the order's transaction, and rolls back if it has lost the key, " +
+  "survives both the crash and the freeze. Its keys must then be in the order's database too.";
+
 async function crashAndRetry(harness: Harness, fault: Fault): Promise<void> {
   await harness.send({ label: "First try", fault });
   harness.restart();
@@ -46,6 +50,7 @@ const scenarios = {
   "crash-after-commit": {
     title: "Crash after the order",
     story: "The server dies the moment that the order has committed. It restarts, and the client retries.",
+    concession: BETTER_LEASE,
     simulated: CRASH,
     expectedOrders: 1,
     play: (harness) => crashAndRetry(harness, "crash-after-commit"),
@@ -53,6 +58,9 @@ const scenarios = {
   "frozen-server": {
     title: "The server freezes",
     story: "A server stalls for a minute, mid-order. The retry reaches another one. Then the first wakes up.",
+    concession:
+      "The freeze comes just after the key is taken. The lease has no transaction open then, for a time limit to end. " +
+      BETTER_LEASE,
     simulated:
       "No minute passes: the lab holds the first try, back-dates its key, " +
       "and cuts the limit on a keyed transaction from 15 s to 0.1 s.",
@@ -67,6 +75,7 @@ const scenarios = {
   "escaped-write": {
     title: "A write escapes the key",
     story: "A helper gives a voucher through the imported db, not the transaction. Then the server crashes.",
+    side: "database client",
     simulated: CRASH,
     expectedOrders: 1,
     counted: "voucher",

@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { MATRIX, VARIANTS } from "./support/lab";
+import { cellText, MATRIX, VARIANTS } from "./support/lab";
 import { createDatabase, query } from "../support/postgres";
 import { killAll, launch } from "../support/process";
 
@@ -45,7 +45,10 @@ test("--json prints every cell and nothing else, and exits with 0", { timeout: 3
     charges: 2,
     receipts: 1,
     verdict: "wrong",
+    outcome: "2 charges",
   });
+  expect(cells.map(cellText)).toEqual(Object.values(MATRIX).flat());
+  expect(cells.flatMap(({ vouchers }) => vouchers ?? [])).toEqual([2, 2, 1, 1, 1]);
   if (DATABASE_URL) expect(await tablesWithRows(DATABASE_URL)).toEqual([]);
 });
 

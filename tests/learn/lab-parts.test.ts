@@ -65,8 +65,8 @@ describe("the queue of runs", () => {
       if (scenario === "faulty") throw new Error("No result");
       return { number };
     });
-    const ask = (scenario, signal = new AbortController().signal) =>
-      queue({ scenario, variant: "lease" }, signal);
+    const ask = (scenario, signal = new AbortController().signal, guestId = undefined) =>
+      queue({ scenario, variant: "lease" }, { signal, guestId });
     return {
       started,
       ask,
@@ -105,6 +105,16 @@ describe("the queue of runs", () => {
     await expect(ask("faulty")).rejects.toThrow("No result");
     await expect(ask("faulty")).rejects.toThrow("No result");
     expect(started.slice(3)).toEqual(["faulty", "faulty"]);
+  });
+
+  test("never hands a guest their own last run, however busy it is", async () => {
+    const { ask, finish } = newQueue();
+    void ask("slow");
+    finish("a");
+    expect(await ask("a", undefined, "ann")).toEqual({ number: 2, sharedBy: 1 });
+    expect(await ask("a", undefined, "ann")).toEqual({ number: 3, sharedBy: 1 });
+    expect(await ask("a", undefined, "bob")).toEqual({ number: 3, sharedBy: 2 });
+    expect(await ask("a", undefined, "bob")).toEqual({ number: 4, sharedBy: 1 });
   });
 
   test("skips a run once everyone who asked for it has left", async () => {

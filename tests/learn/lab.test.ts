@@ -46,6 +46,13 @@ describe("the matrix", () => {
       expect(yours.map(cellText)).toEqual(expected);
       expect(yours.map(steps)).toEqual(mine.map(steps));
 
+      for (const { verdict, lanes, expectedOrders, wrongAnswers, ...counts } of mine) {
+        const shown = ["orders", "charges", "receipts", "vouchers"].flatMap((name) => counts[name] ?? []);
+        const hasRedCount = wrongAnswers > 0 || shown.some((value) => value !== expectedOrders);
+        expect(hasRedCount).toBe(verdict === "wrong");
+        if (verdict === "correct") expect(lanes.filter(({ wrong }) => wrong)).toEqual([]);
+      }
+
       for (const { guestIds, orders, charges, receipts } of [...mine, ...yours]) {
         const counted = await app.db.$queryRaw`
           WITH own AS (SELECT id FROM "Order" WHERE "guestId" = ANY (${guestIds}))
@@ -82,6 +89,28 @@ describe("the matrix", () => {
     ["lost-charge", "protected", ["sent working executed answered", "sent executed lost", "sent replayed"]],
   ])("%s, %s, has a lane for each request", async (scenario, variant, expected) => {
     expect(steps(await run(scenario, variant))).toEqual(expected);
+  });
+
+  test.each([
+    ["double-click", "placeholder", ["Second click"]],
+    ["other-guest", "check-then-act", ["Another guest"]],
+    ["lost-answer", "unprotected", ["Retry"]],
+    ["frozen-server", "lease", ["First try"]],
+    ["lost-charge", "unprotected", ["Charge again"]],
+  ])("%s, %s, marks only %j as wrong", async (scenario, variant, expected) => {
+    const { lanes } = await run(scenario, variant);
+    expect(lanes.filter(({ wrong }) => wrong).map(({ label }) => label)).toEqual(expected);
+  });
+
+  test.each([
+    ["double-click", 0],
+    ["crash-before-commit", 1],
+    ["expired-key", 25 * 60],
+  ])("%s says that it back-dated the lease's key by %i minutes", async (scenario, minutes) => {
+    const { backdatedMinutes, keyRows } = await run(scenario, "lease");
+    expect(backdatedMinutes).toBe(minutes);
+    // The row that is left was written after any back-dating, so its day is whole.
+    expect(new Date(keyRows[0].expires_at) - Date.now()).toBeGreaterThan((24 * 60 - 0.9) * 60_000);
   });
 
   test("a run shows its key row and the wire, and no token", async () => {

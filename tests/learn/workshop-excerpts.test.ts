@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { quotes } from "../../src/workshop/runner/verify";
+import { quotes } from "./verify";
 
 const SOURCE = "claim();\r\n  work();\r\n\r\n  save();\r\ncommit();\r\n";
 

@@ -15,6 +15,8 @@ export interface Shared {
   /** Limits the run's open transactions, so that a storm leaves connections for real shoppers. */
   limit: LimitFunction;
   givesVouchers: boolean;
+  /** Whether the imported `db` joins a transaction that the order opens for itself. */
+  joins: boolean;
   /** Orders that are being placed. A frozen attempt's can outlive its request. */
   working: Promise<unknown>[];
 }
@@ -24,8 +26,19 @@ const FROZEN_TRANSACTION_MS = 100;
 /** On a busy machine the lab can hold an attempt past the shop's 5 s, which would add a 409 to the timeline. */
 const WAIT_MS = 15_000;
 
+/** The store's transaction is the kind that an `ambient` client joins. Opening one claims no key. */
+const NO_CLAIM = {
+  scope: "",
+  key: "",
+  fingerprint: "",
+  waitMs: WAIT_MS,
+  transactionMs: 15_000,
+  retentionMs: 0,
+};
+
 /** The server as one attempt meets it: the shop's own parts, wrapped to record its steps and cause its fault. */
-export function faultyServer(attempt: Attempt, { answers, limit, givesVouchers, working }: Shared): Server {
+export function faultyServer(attempt: Attempt, shared: Shared): Server {
+  const { answers, limit, givesVouchers, joins, working } = shared;
   const { guest, fault, heldUntil, duplicate } = attempt.plan;
   let written = false;
 
@@ -40,6 +53,11 @@ export function faultyServer(attempt: Attempt, { answers, limit, givesVouchers, 
     crashAt("crash-before-commit");
     written = true;
     return order;
+  }
+
+  async function writeWithVoucher(tx: Db, input: OrderInput): Promise<Order> {
+    if (givesVouchers) await giveVoucher(guest.id);
+    return write(tx, input);
   }
 
   async function transaction<T>(run: () => Promise<T>): Promise<T> {
@@ -59,8 +77,11 @@ export function faultyServer(attempt: Attempt, { answers, limit, givesVouchers, 
     attempt.stopped.open();
     await heldUntil;
 
+    if (tx) return writeWithVoucher(tx, input);
+    if (joins) return transaction(() => keys.transaction(NO_CLAIM, (own) => writeWithVoucher(own, input)));
+    // Before the transaction: beside it, the helper would wait for the embedded database's only connection.
     if (givesVouchers) await giveVoucher(guest.id);
-    return tx ? write(tx, input) : transaction(() => transact(db, (own) => write(own, input)));
+    return transaction(() => transact(db, (own) => write(own, input)));
   }
 
   return {

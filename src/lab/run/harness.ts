@@ -6,7 +6,7 @@ import { router } from "../../server/trpc";
 import type { OrderInput } from "../../shop/input";
 import { checkThenAct } from "../variants/check-then-act";
 import { lease } from "../variants/lease";
-import type { VariantId } from "../variants/names";
+import { hasShopParts, type VariantId } from "../variants/names";
 import { pageKey, type Tab } from "../variants/page-key";
 import { placeholder } from "../variants/placeholder";
 import { orderOnce } from "../variants/protected";
@@ -39,15 +39,17 @@ export interface Setup {
 export async function play(
   scenario: Scenario,
   { variant, guests, productId, owned }: Setup,
-): Promise<{ attempts: Attempt[]; keyRows: KeyRow[] }> {
+): Promise<{ attempts: Attempt[]; keyRows: KeyRow[]; backdatedMinutes: number }> {
   const attempts: Attempt[] = [];
   const unplanned: Error[] = [];
   const runKey: string = randomUUID();
   const tab: Tab = new Map();
+  let backdatedMinutes = 0;
   const shared: Shared = {
     answers: new Map(),
     limit: pLimit(TRANSACTIONS_AT_ONCE),
     givesVouchers: scenario.counted === "voucher",
+    joins: hasShopParts(variant),
     working: [],
   };
 
@@ -80,10 +82,14 @@ export async function play(
     return { attempt, ended: attempt.send(server.url).catch((error: Error) => void unplanned.push(error)) };
   }
 
-  /** A client goes on retrying a 409. The lab skips to the retry that comes a minute later. */
+  function passMinutes(minutes: number): Promise<void> {
+    backdatedMinutes += minutes;
+    return backdateKeys(owned, minutes);
+  }
+
+  /** A client goes on retrying a 409. */
   async function retryBusy(answered: Attempt[]): Promise<Attempt[]> {
     const busy = answered.filter((attempt) => attempt.has("busy"));
-    if (busy.length > 0) await backdateKeys(owned, 1);
     const retries = busy.map(({ plan }) =>
       begin({ ...plan, label: `${plan.label}, again`, duplicate: false }),
     );
@@ -107,6 +113,8 @@ export async function play(
       async send(request) {
         const { attempt, ended } = begin(planOf(request));
         await ended;
+        // Nothing else is running, so the key's holder is dead. The lab skips to the retry that comes a minute later.
+        if (attempt.has("busy")) await passMinutes(1);
         const [last = attempt] = await retryBusy([attempt]);
         return last.order !== undefined;
       },
@@ -121,11 +129,11 @@ export async function play(
       },
       loadPage: () => pageKey(variant, tab),
       restart: () => shared.answers.clear(),
-      passMinutes: (minutes) => backdateKeys(owned, minutes),
+      passMinutes,
     });
     if (unplanned[0]) throw unplanned[0];
     const inMemory = [...shared.answers].map(([key = "", order]) => ({ key, answer: JSON.stringify(order) }));
-    return { attempts, keyRows: [...inMemory, ...(await readKeys(owned))] };
+    return { attempts, keyRows: [...inMemory, ...(await readKeys(owned))], backdatedMinutes };
   } finally {
     gate.open();
     await server.stop();

@@ -21,6 +21,9 @@ export interface Evidence extends Counts {
   unfinishedKey: boolean;
 }
 
+export const isWrongAnswer = ({ guestId, quantity, heard }: Exchange): boolean =>
+  typeof heard === "object" ? heard.ownerId !== guestId || heard.quantity !== quantity : heard === "empty";
+
 /** Knows nothing of the variant: all five are held to the same evidence. */
 export function judge(evidence: Evidence, expected: Expectation): Judgement {
   const flaw = worstFlaw(evidence, expected);

@@ -25,3 +25,10 @@ export function addStep(lane: Lane, kind: StepKind): void {
 export function addAnswer(lane: Lane, { status, headers }: Response, body: string): void {
   lane.answer = httpText(`${status} ${STATUS_CODES[status]}`, headers, body);
 }
+
+/** Marks the lanes that executed after the work had been done as often as it should be. */
+export function markSurplus(lanes: Lane[], expected: number): void {
+  const executedAt = ({ steps }: Lane): number => steps.find(({ kind }) => kind === "executed")?.at ?? 0;
+  const inOrder = lanes.filter(executedAt).sort((a, b) => executedAt(a) - executedAt(b));
+  for (const lane of inOrder.slice(expected)) lane.wrong = true;
+}

@@ -22,6 +22,8 @@ export interface Lane {
   /** As HTTP text. The answer is null if none arrived. */
   request: string;
   answer: string | null;
+  /** Whether it did the work once too often, or was told of a success that was not its own. */
+  wrong?: true;
 }
 
 /** A stored key. Each variant adds columns of its own. */
@@ -48,6 +50,10 @@ export interface Run extends Cell, Counts, Judgement {
   expectedOrders: number;
   lanes: Lane[];
   keyRows: KeyRow[];
+  /** How far the lab moved its keys into the past, in place of waiting. */
+  backdatedMinutes: number;
+  /** Successes that were empty, or held another request's order. */
+  wrongAnswers: number;
   /** Where requests overlap: whether the database had a transaction open for the one that was held. */
   heldTransaction?: boolean;
   /** For looking its rows up in the database. */

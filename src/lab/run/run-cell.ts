@@ -9,7 +9,8 @@ import { SCENARIOS } from "../scenarios";
 import type { Attempt } from "./attempt";
 import { play, type Setup } from "./harness";
 import { runJobs } from "./jobs";
-import { judge, type Exchange } from "./judge";
+import { isWrongAnswer, judge, type Exchange } from "./judge";
+import { markSurplus } from "./lane";
 import type { Cell, Run } from "./result";
 import { addGuests, countVouchers, createTables, sweep } from "./tables";
 
@@ -51,7 +52,7 @@ export async function runCell(cell: Cell, { keepRows = true } = {}): Promise<Run
 async function runAndJudge(ledger: Ledger, cell: Cell, setup: Setup): Promise<Run> {
   const scenario = SCENARIOS[cell.scenario];
   const { guestIds } = setup.owned;
-  const { attempts, keyRows } = await play(scenario, setup);
+  const { attempts, keyRows, backdatedMinutes } = await play(scenario, setup);
   const orders = await db.order.findMany({ where: { guestId: { in: guestIds } } });
   const orderIds = orders.map(({ id }) => id);
   const loseFirstAnswer = scenario.counted === "charge";
@@ -68,13 +69,19 @@ async function runAndJudge(ledger: Ledger, cell: Cell, setup: Setup): Promise<Ru
   };
   const exchanges = attempts.map((attempt) => toExchange(attempt, orders));
   const unfinishedKey = keyRows.some(({ answer }) => answer === null);
+  const lanes = attempts.map(({ lane }) => lane);
+  const misled = attempts.filter((attempt) => isWrongAnswer(toExchange(attempt, orders)));
+  for (const { lane } of misled) lane.wrong = true;
+  for (const each of [lanes, chargeLanes]) markSurplus(each, scenario.expectedOrders);
   return {
     ...cell,
     ...counts,
     ...judge({ ...counts, exchanges, unfinishedKey }, scenario),
     expectedOrders: scenario.expectedOrders,
-    lanes: [...attempts.map(({ lane }) => lane), ...(loseFirstAnswer ? chargeLanes : [])],
+    lanes: [...lanes, ...(loseFirstAnswer ? chargeLanes : [])],
     keyRows,
+    backdatedMinutes,
+    wrongAnswers: misled.length,
     heldTransaction: attempts[0]?.heldTransaction,
     guestIds,
   };

@@ -43,7 +43,9 @@ export interface Scenario extends Expectation {
   title: string;
   story: string;
   /** Whose code decides the row, if not the server's handling of the key. */
-  side?: "browser" | "charge job";
+  side?: "browser" | "database client" | "charge job";
+  /** What would let a lease pass the row, if it fails. */
+  concession?: string;
   /** What is not real in it, if anything. */
   simulated?: string;
   play: (harness: Harness) => Promise<unknown>;

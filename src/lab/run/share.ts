@@ -7,20 +7,26 @@ const RUNS_AT_ONCE = 2;
 /** Long enough for the slowest person in a room to catch up with the rest. */
 const SHARE_MS = 15_000;
 
+/** A request for a run. A browser's names its guest. */
+interface Asker {
+  signal: AbortSignal;
+  guestId?: string;
+}
+
 interface SharedRun {
-  /** One for each request that has asked for it. */
-  signals: AbortSignal[];
+  askers: Asker[];
   result: Promise<Run>;
   finishedAt?: number;
 }
 
-export type RunQueue = (cell: Cell, signal: AbortSignal) => Promise<Run>;
+export type RunQueue = (cell: Cell, asker: Asker) => Promise<Run>;
 
 /**
  * Runs cells in turn. Requests for the same cell share one run, so the queue is never longer than the matrix.
  *
  * While other runs go on, a finished one is shared too. Without that, a room would split into groups a row or
- * two apart, each with runs of its own. Once the lab is idle it forgets them, so someone alone gets a new run.
+ * two apart, each with runs of its own. A guest who has had that run gets a new one, and so does anyone
+ * once the lab is idle.
  */
 export function createRunQueue(run: (cell: Cell) => Promise<Run>): RunQueue {
   const limit = pLimit(RUNS_AT_ONCE);
@@ -28,11 +34,11 @@ export function createRunQueue(run: (cell: Cell) => Promise<Run>): RunQueue {
 
   function start(id: string, cell: Cell): SharedRun {
     const shared: SharedRun = {
-      signals: [],
+      askers: [],
       result: limit(async () => {
         try {
           // Its turn is given up if everyone who asked for it has left.
-          if (shared.signals.every(({ aborted }) => aborted))
+          if (shared.askers.every(({ signal }) => signal.aborted))
             throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST" });
           return await run(cell);
         } catch (error) {
@@ -48,12 +54,17 @@ export function createRunQueue(run: (cell: Cell) => Promise<Run>): RunQueue {
     return shared;
   }
 
-  return async (cell, signal) => {
+  return async (cell, asker) => {
     const id = `${cell.scenario} ${cell.variant}`;
     const known = runs.get(id);
-    const stale = performance.now() - (known?.finishedAt ?? Infinity) > SHARE_MS;
-    const { signals, result } = known && !stale ? known : start(id, cell);
-    signals.push(signal);
-    return { ...(await result), sharedBy: signals.length };
+    const { askers, result } = known && !isSpent(known, asker) ? known : start(id, cell);
+    askers.push(asker);
+    return { ...(await result), sharedBy: askers.length };
   };
+}
+
+function isSpent({ finishedAt, askers }: SharedRun, { guestId }: Asker): boolean {
+  if (finishedAt === undefined) return false;
+  const hasHadIt = guestId !== undefined && askers.some((asker) => asker.guestId === guestId);
+  return hasHadIt || performance.now() - finishedAt > SHARE_MS;
 }

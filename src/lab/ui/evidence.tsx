@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import type { KeyRow, Lane } from "../run/result";
+import { count, type Lane, type Run } from "../run/result";
 import styles from "./evidence.module.css";
 
 /** The request and the answer of one lane. It opens on the last, where the variants differ. */
@@ -48,11 +48,17 @@ function Message({ title, text }: { title: string; text: string | null | undefin
   );
 }
 
-export function KeyRows({ rows }: { rows: KeyRow[] }): ReactNode {
+export function KeyRows({ run: { keyRows: rows, backdatedMinutes: minutes } }: { run: Run }): ReactNode {
+  const age = minutes % 60 ? count(minutes, "minute") : count(minutes / 60, "hour");
   return (
     <section className={`card ${styles.panel}`} aria-label="Keys afterwards">
       <h2>Keys afterwards</h2>
       {rows.length === 0 && <p className="muted">No key is kept.</p>}
+      {rows.length > 0 && minutes > 0 && (
+        <p className="muted">
+          Simulated: before the last request, the lab back-dated any stored key by {age}.
+        </p>
+      )}
       {rows.map((row, index) => (
         <dl key={index}>
           {Object.entries(row).map(([column, value]: [string, string | null]) => (

@@ -1,5 +1,5 @@
 // The tab's runs. They live outside React, so they go on and are kept wherever the visitor goes in the app.
-import { useSyncExternalStore } from "react";
+import { createTabStore, useTabStore } from "../../shop/ui/tab-store";
 import type { Cell, Run } from "../run/result";
 import { SCENARIO_IDS, type ScenarioId } from "../scenarios";
 import { VARIANT_IDS } from "../variants/names";
@@ -15,48 +15,26 @@ export interface CellState extends Cell {
 /** Several times what the whole matrix takes, so only a server that has stopped reaches it. */
 const GIVE_UP_SECONDS = 60;
 
-const NOT_RUN: CellState[] = SCENARIO_IDS.flatMap((scenario) =>
-  VARIANT_IDS.map((variant) => ({ scenario, variant })),
-);
-const listeners = new Set<() => void>();
-let cells: CellState[] | undefined;
+/** By the cell's name. They are saved in the tab, for a reload or a Back that loads the page anew. */
+type States = Record<string, Omit<CellState, keyof Cell>>;
 
-const nameOf = ({ scenario, variant }: Cell): string => `lab:${scenario}:${variant}`;
+const store = createTabStore<States>("lab", {});
+// The requests of the page before this one are never answered.
+for (const state of Object.values(store.get())) state.pending = state.problem = undefined;
 
-/** Results are also saved in the tab, for a reload or a Back that loads the page anew. */
-function withStorage<T>(action: (storage: Storage) => T): T | undefined {
-  try {
-    return action(sessionStorage);
-  } catch {
-    // Storage is blocked or full. The results then last as long as the page.
-  }
-}
+const nameOf = ({ scenario, variant }: Cell): string => `${scenario} ${variant}`;
 
-function currentCells(scenario?: ScenarioId): CellState[] {
-  cells ??= NOT_RUN.map((cell) => ({
-    ...cell,
-    run: withStorage((storage) => (JSON.parse(storage.getItem(nameOf(cell)) ?? "{}") as CellState).run),
-  }));
-  return scenario ? cells.filter((cell) => cell.scenario === scenario) : cells;
-}
+const cellsOf = (states: States, row?: ScenarioId): CellState[] =>
+  (row ? [row] : SCENARIO_IDS)
+    .flatMap((scenario) => VARIANT_IDS.map((variant) => ({ scenario, variant })))
+    .map((cell) => ({ ...cell, ...states[nameOf(cell)] }));
 
-function update({ scenario, variant }: Cell, state: Omit<CellState, keyof Cell>): void {
-  const next = { scenario, variant, ...state };
-  cells = currentCells().map((cell) => (nameOf(cell) === nameOf(next) ? next : cell));
-  withStorage((storage) => storage.setItem(nameOf(next), JSON.stringify(next)));
-  for (const listener of listeners) listener();
-}
+const currentCells = (scenario?: ScenarioId): CellState[] => cellsOf(store.get(), scenario);
 
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const update = (cell: Cell, state: States[string]): void => store.update({ [nameOf(cell)]: state });
 
 /** The cells of one scenario, or of all, row by row. */
-export function useCells(scenario?: ScenarioId): CellState[] {
-  const all = useSyncExternalStore(subscribe, currentCells, () => NOT_RUN);
-  return all.filter((cell) => !scenario || cell.scenario === scenario);
-}
+export const useCells = (scenario?: ScenarioId): CellState[] => cellsOf(useTabStore(store), scenario);
 
 async function request({ scenario, variant }: Cell): Promise<Pick<CellState, "run" | "problem">> {
   const signal = AbortSignal.timeout(GIVE_UP_SECONDS * 1000);

@@ -21,13 +21,16 @@ interface Props {
 const SIDES = {
   server: "All five meet the same failure, and only their handling of the key differs.",
   browser: "The page decides this row, not the server. Lease and Order Once share a page that saves its key.",
+  "database client":
+    "The client decides this row, not the key. Lease and Order Once share one that joins the open transaction. " +
+    "Without it both would fail, and with it No key and Check, then act would pass.",
   "charge job":
     "The job's own key decides this row, not the server. All but No key share a job that sends one.",
 };
 
 /** One row of the matrix, with one of its cells opened. The address says which. */
 export function ScenarioView({ scenario, explanations }: Props): ReactNode {
-  const { title, story, simulated, side = "server" } = SCENARIOS[scenario];
+  const { title, story, simulated, concession, side = "server" } = SCENARIOS[scenario];
   const cells = useCells(scenario);
   useEffect(() => void runMissing(scenario), [scenario]);
   const asked = useSearchParams().get("variant")?.trim() || "unprotected";
@@ -71,13 +74,14 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
             <section className={`card ${styles.happened}`} aria-label="What happened">
               <p className={styles.why}>{explanation?.why}</p>
               <Counts run={run} />
-              <Timeline run={run} />
+              <Timeline lanes={run.lanes} />
               <div className={styles.notes}>
                 <Note label={`Tests the ${side}`}>{SIDES[side]}</Note>
+                {concession && <Note label="In fairness">{concession}</Note>}
                 {simulated && <Note label="Simulated">{simulated}</Note>}
                 {Number(run.sharedBy) > 1 && (
                   <Note label="Shared">
-                    {run.sharedBy} requests asked together, and got this one real run.
+                    The lab was busy, so {run.sharedBy} requests got this one real run.
                   </Note>
                 )}
               </div>
@@ -85,7 +89,7 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
             {explanation?.source}
             <div className={styles.evidence} key={run.guestIds.join()}>
               <Wire lanes={run.lanes} />
-              <KeyRows rows={run.keyRows} />
+              <KeyRows run={run} />
             </div>
           </>
         )}
@@ -106,16 +110,22 @@ function Note({ label, children }: { label: string; children: ReactNode }): Reac
 }
 
 function Counts({ run }: { run: Run }): ReactNode {
-  const counts = { Orders: run.orders, Charges: run.charges, Receipts: run.receipts, Vouchers: run.vouchers };
+  const counts = [
+    ["Orders", run.orders, run.expectedOrders],
+    ["Charges", run.charges, run.expectedOrders],
+    ["Receipts", run.receipts, run.expectedOrders],
+    ["Vouchers", run.vouchers, run.expectedOrders],
+    ["Wrong answers", run.wrongAnswers || undefined, 0],
+  ] as const;
   return (
     <dl className={styles.counts}>
-      {Object.entries(counts)
+      {counts
         .filter(([, value]) => value !== undefined)
-        .map(([name, value]) => (
-          <div key={name} data-tone={value === run.expectedOrders ? "good" : "bad"}>
+        .map(([name, value, expected]) => (
+          <div key={name} data-tone={value === expected ? "good" : "bad"}>
             <dt>{name}</dt>
             <dd>
-              <strong>{value}</strong> <span>should be {run.expectedOrders}</span>
+              <strong>{value}</strong> <span>should be {expected}</span>
             </dd>
           </div>
         ))}

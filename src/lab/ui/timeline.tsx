@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from "react";
-import { count, type Lane, type Run, type StepKind } from "../run/result";
+import { count, type Lane, type StepKind } from "../run/result";
 import styles from "./timeline.module.css";
 
 type Tones = Record<StepKind, string>;
@@ -21,8 +21,10 @@ const TONES: Tones = {
   lost: "bad",
 };
 
-/** In a wrong run no answer is good news, however well it went for its own request. */
-const WRONG_TONES: Tones = { ...TONES, answered: "bad", replayed: "bad" };
+/** A wrong lane's success is bad news, however well it went for its own request. */
+const WRONG_TONES: Tones = { ...TONES, executed: "bad", answered: "bad", replayed: "bad" };
+
+const tonesOf = ({ wrong }: Lane): Tones => (wrong ? WRONG_TONES : TONES);
 
 /** With more lanes than this there is no room for words in them, and a legend counts the steps. */
 const ROOMY_LANES = 4;
@@ -30,32 +32,31 @@ const ROOMY_LANES = 4;
 const variables = (values: Record<`--${string}`, number>): CSSProperties => values;
 
 /** Each step has a column of its own, in the order of events. Drawn to scale, most would be too thin to see. */
-export function Timeline({ run: { lanes, verdict } }: { run: Run }): ReactNode {
-  const tones = verdict === "correct" ? TONES : WRONG_TONES;
+export function Timeline({ lanes }: { lanes: Lane[] }): ReactNode {
   const steps = lanes.flatMap((lane) => lane.steps).sort((a, b) => a.at - b.at);
   const start = steps[0]?.at ?? 0;
   const dense = lanes.length > ROOMY_LANES;
 
   return (
     <div>
-      {dense && <Legend lanes={lanes} tones={tones} />}
+      {dense && <Legend lanes={lanes} />}
       <ol
         aria-label="Timeline"
         className={`${styles.timeline} ${dense ? styles.dense : styles.roomy}`}
         style={variables({ "--steps": steps.length })}
       >
-        {lanes.map(({ label, steps: own }) => (
-          <li key={label} className={styles.lane}>
-            <span className={styles.label}>{label}</span>
-            {own.map((step, index) => {
+        {lanes.map((lane) => (
+          <li key={lane.label} className={styles.lane}>
+            <span className={styles.label}>{lane.label}</span>
+            {lane.steps.map((step, index) => {
               const from = steps.indexOf(step);
-              const next = own[index + 1];
+              const next = lane.steps[index + 1];
               return (
                 <span
-                  key={step.kind}
+                  key={index}
                   className={styles.step}
                   data-kind={step.kind}
-                  data-tone={tones[step.kind]}
+                  data-tone={tonesOf(lane)[step.kind]}
                   style={variables({ "--from": from, "--span": next ? steps.indexOf(next) - from : 1 })}
                 >
                   <span className={styles.chip}>
@@ -71,17 +72,17 @@ export function Timeline({ run: { lanes, verdict } }: { run: Run }): ReactNode {
   );
 }
 
-function Legend({ lanes, tones }: { lanes: Lane[]; tones: Tones }): ReactNode {
-  const kinds = lanes.flatMap(({ steps }) => steps.map(({ kind }) => kind));
+function Legend({ lanes }: { lanes: Lane[] }): ReactNode {
+  const all = lanes.flatMap((lane) => lane.steps.map(({ kind }) => ({ kind, tone: tonesOf(lane)[kind] })));
   return (
     <p className={styles.legend}>
       {count(lanes.length, "lane")}, one for each request:
-      {Object.entries(tones).map(([kind, tone]) => {
-        const times = kinds.filter((each) => each === kind).length;
+      {all.map(({ kind, tone }, index) => {
+        const alike = all.filter((step) => step.kind === kind && step.tone === tone);
         return (
-          times > 0 && (
-            <span key={kind} data-kind={kind} data-tone={tone}>
-              {times} {kind}
+          alike[0] === all[index] && (
+            <span key={index} data-kind={kind} data-tone={tone}>
+              {alike.length} {kind}
             </span>
           )
         );

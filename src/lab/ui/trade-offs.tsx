@@ -20,7 +20,7 @@ export function TradeOffs({ runs }: { runs: Run[] }): ReactNode {
       <p>
         <b>Its keys can live in any database.</b> Redis or DynamoDB will do, and the work need not be in a
         database at all. Order Once needs the keys and the work in one PostgreSQL database. That is the price
-        of the three rows in which they differ.
+        of the two rows in which they differ.
       </p>
     </section>
   );

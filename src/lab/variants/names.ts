@@ -11,3 +11,6 @@ export const VARIANT_NAMES: Record<VariantId, { label: string; title: string; su
   lease: { label: "Good libraries", title: "Lease", summary: "Lock, work, record" },
   protected: { label: "This shop", title: "Order Once", summary: "One transaction" },
 };
+
+/** Whether it has the shop's page, which saves its key, and the shop's database client, which joins a transaction. */
+export const hasShopParts = (variant: VariantId): boolean => variant === "lease" || variant === "protected";

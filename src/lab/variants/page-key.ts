@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { createSubmission } from "../../idempotency/client";
-import type { VariantId } from "./names";
+import { hasShopParts, type VariantId } from "./names";
 
 /** A tab's `sessionStorage`, which outlives a reload. */
 export type Tab = Map<string, string>;
 
 /** Loads a variant's checkout page in a tab and presses "Place order". Returns the key that the page sends. */
 export function pageKey(variant: VariantId, tab: Tab): Promise<string> {
-  return variant === "lease" || variant === "protected" ? orderOncePage(tab) : tutorialPage();
+  return hasShopParts(variant) ? orderOncePage(tab) : tutorialPage();
 }
 
 function tutorialPage(): Promise<string> {

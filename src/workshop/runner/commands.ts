@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { styleText } from "node:util";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { locate, myFile, read, readSteps, readTexts, type Step } from "../texts";
+import { locate, myFile, read, readSteps, type Step } from "../texts";
 import {
   checkMine,
   exerciseFile,
@@ -93,21 +94,9 @@ export function startAgain(step: Step): void {
   mentionEditedExercise(step);
 }
 
-/** `quick` leaves out the right and wrong answers, which take most of the time. */
+/** The proof is a test, which an installed copy does not have. So the compiler is not shown its path. */
 export async function verify(quick: boolean): Promise<boolean> {
-  const { verifyAnswers, verifyLibrary, verifyStep, verifyText } = await import("./verify");
-  let sound = true;
-  const tell = (claim: string, faults: string[]): void => {
-    sound &&= faults.length === 0;
-    print([`${faults.length ? "✗" : "✓"} ${claim}`, ...faults].join("\n").replaceAll("\n", "\n    "));
-  };
-  for (const step of readSteps()) {
-    const faults = await verifyStep(step);
-    tell(`${step.name}: the exercise fails as its text says, and the solution passes`, faults);
-    // The answers are edits of the solution, so they would only repeat its fault.
-    if (!quick && faults.length === 0) tell(...(await verifyAnswers(step)));
-  }
-  tell("library: the real one passes the same checks", await verifyLibrary());
-  for (const text of readTexts()) tell(`${text.path}: its excerpts and links hold`, verifyText(text));
-  return sound;
+  const { href } = pathToFileURL(locate("tests/learn/verify.ts"));
+  const proof = (await import(href)) as { verify: (quick: boolean, show: typeof print) => Promise<boolean> };
+  return proof.verify(quick, print);
 }

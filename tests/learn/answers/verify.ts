@@ -5,7 +5,7 @@ import { BUTTONS } from "../../../workshop/harness/scenario-list";
 import { textOf, type Answer } from "./answer";
 
 export const readAnswers = async ({ name }: Step): Promise<Answer[]> =>
-  (await import(`./${name}.ts`)).answers;
+  (await import(`../answers/${name}.ts`)).answers;
 
 /**
  * A right answer must pass. A wrong one must fail for its own reason, get no hint but the one that it names, and

@@ -38,11 +38,19 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
     "4 of 14",
     "5 of 14",
     "4 of 14",
-    "11 of 14",
+    "12 of 14",
     "14 of 14",
   ]);
-  await page.setViewportSize({ width: 1280, height: 720 });
-  await expect(page.locator("tfoot")).toBeInViewport({ ratio: 1 });
+  for (const [width, height] of [
+    [1024, 768],
+    [1280, 720],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await expect(page.locator("tfoot")).toBeInViewport({ ratio: 1 });
+    // The scores would stick to the screen's edge anyway, so the last row must end above them.
+    const [last, scores] = [await cells.last().boundingBox(), await page.locator("tfoot").boundingBox()];
+    expect(last.y + last.height).toBeLessThanOrEqual(scores.y);
+  }
   await expect(region(page, "Where the lease wins")).toContainText(
     "Lease, no transaction open; Order Once, a transaction open.",
   );
@@ -53,8 +61,15 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
   await expect(page).toHaveURL("/lab/crash-after-commit?variant=placeholder");
   await expect(lanes(page)).toHaveText([/^First try.*executed.*crashed/, /^Retry.*empty/, /empty/]);
   await expect(region(page, "What happened")).toContainText("Simulated The crash is a thrown error");
+  await expect(region(page, "What happened")).toContainText("survives both the crash and the freeze");
+  await expect(region(page, "What happened").locator("dl [data-tone=bad]")).toHaveText(
+    "Wrong answers2 should be 0",
+  );
   await expect(region(page, "Keys afterwards")).toContainText("NULL");
   await expectAccessible(page);
+
+  await button(page, "Lease").click();
+  await expect(region(page, "Keys afterwards")).toContainText(/Simulated: .* by 1 minute/);
 
   await page.goBack();
   await done(page, "70 of 70");
@@ -92,7 +107,8 @@ test("a colleague opens a link to one scenario, and it runs", async ({ page }) =
   await expect(page).toHaveURL("/lab/double-click?variant=check-then-act");
   await expect(lanes(page)).toHaveText([/executed/, /executed/]);
   await expect(source).toContainText("answers.has(key)");
-  await expect(lanes(page).locator("[data-tone=good]")).toHaveCount(0);
+  await expect(lanes(page).locator("[data-tone=good]")).toHaveText([/^answered/]);
+  await expect(lanes(page).locator("[data-tone=bad]")).toHaveText([/^executed/, /^answered/]);
 });
 
 test("a run with no result says why, and can be run again", async ({ page }) => {

@@ -9,6 +9,8 @@ const COPIED = [
   "prisma",
   "public",
   "src",
+  "tests/learn/answers",
+  "tests/learn/verify.ts",
   "tsconfig.json",
   "workshop",
 ];

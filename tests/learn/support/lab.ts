@@ -10,7 +10,7 @@ export const MATRIX = {
   "crash-before-commit": ["✓ 1 order", "✓ 1 order", "✗ stuck", "✓ 1 order", "✓ 1 order"],
   "crash-after-commit": ["✗ 2 orders", "✗ 2 orders", "✗ stuck", "✗ 2 orders", "✓ 1 order"],
   "frozen-server": ["✗ 2 orders", "✗ 2 orders", "✗ 1 empty answer", "✗ 2 orders", "✓ 1 order"],
-  "escaped-write": ["✗ 2 vouchers", "✗ 2 vouchers", "✗ stuck", "✗ 2 vouchers", "✓ 1 voucher"],
+  "escaped-write": ["✗ 2 vouchers", "✗ 2 vouchers", "✗ stuck", "✓ 1 voucher", "✓ 1 voucher"],
   reload: ["✗ 2 orders", "✗ 2 orders", "✗ 2 orders", "✓ 1 order", "✓ 1 order"],
   "other-input": ["✗ 2 orders", "✗ the wrong order", "✗ the wrong order", "✓ 1 order", "✓ 1 order"],
   "other-guest": [

@@ -1,4 +1,4 @@
-import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, VOUCHER_ESCAPES, type Column } from "./shared";
+import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, VOUCHER_JOINS, type Column } from "./shared";
 
 const LEASE = "The first request commits a lease on the key before it starts.";
 
@@ -30,7 +30,7 @@ export const lease: Column = {
     "A frozen holder cannot renew its lease, so the retry takes it over and orders.",
     "The first wakes and orders too. Only a check inside the order's own transaction could stop it.",
   ],
-  "escaped-write": VOUCHER_ESCAPES,
+  "escaped-write": VOUCHER_JOINS,
   reload: SAVED_KEY,
   "other-input": [
     "leaseFingerprint",

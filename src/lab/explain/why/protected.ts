@@ -1,4 +1,4 @@
-import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, type Column } from "./shared";
+import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, VOUCHER_JOINS, type Column } from "./shared";
 
 const CLAIM = "The first request inserts the key in the same transaction as its order.";
 
@@ -34,11 +34,7 @@ export const orderOnce: Column = {
     "The first try runs out of time, and its transaction ends. That frees the key for the retry.",
     "When it wakes it has no transaction left to write in, so it cannot order.",
   ],
-  "escaped-write": [
-    "ambient",
-    "The imported db joins the key's transaction, so the voucher rolls back with the order.",
-    "A write through another client, or to another service, would still escape.",
-  ],
+  "escaped-write": VOUCHER_JOINS,
   reload: SAVED_KEY,
   "other-input": [
     "fingerprint",

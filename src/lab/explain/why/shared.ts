@@ -25,7 +25,12 @@ export const SAVED_KEY: Why = [
 export const VOUCHER_ESCAPES: Why = [
   "voucher",
   "The voucher commits by itself, so it stays when the order rolls back.",
-  "The retry gives another. Nothing in this design makes a helper join the order's transaction.",
+  "The retry gives another. A plain client does not join the order's transaction.",
+];
+export const VOUCHER_JOINS: Why = [
+  "ambient",
+  "The imported db joins the order's transaction, so the voucher rolls back with the order.",
+  "A write through another client, or to another service, would still escape.",
 ];
 export const NEW_KEY = [
   "The input is the same, but the key is new.",

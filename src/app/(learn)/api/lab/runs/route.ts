@@ -5,6 +5,7 @@ import { createRunQueue } from "../../../../../lab/run/share";
 import { SCENARIO_IDS } from "../../../../../lab/scenarios";
 import { VARIANT_IDS } from "../../../../../lab/variants/names";
 import { env } from "../../../../../server/env";
+import { guestOf } from "../../../../../server/guest";
 import { jsonRoute } from "../../../../../server/http/json-route";
 
 const oneOf = <Id extends string>(ids: readonly Id[]) =>
@@ -22,7 +23,7 @@ const runInTurn = createRunQueue(runCell);
 async function run({ body, request }: { body: unknown; request: Request }): Promise<Response> {
   const { data: cell, error } = cellInput.safeParse(body ?? {});
   if (!cell) throw new TRPCError({ code: "BAD_REQUEST", cause: error });
-  return Response.json(await runInTurn(cell, request.signal));
+  return Response.json(await runInTurn(cell, { signal: request.signal, guestId: guestOf(request.headers) }));
 }
 
 export const { GET, POST, PUT, PATCH, DELETE } = jsonRoute(env.LAB ? { POST: run } : {});

@@ -1,8 +1,8 @@
+// What `npm run workshop -- verify` runs.
 import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import type { Tokens } from "marked";
-import { SCENARIO_IDS } from "../../lab/scenarios";
-import { VARIANT_IDS } from "../../lab/variants/names";
+import { SCENARIO_IDS } from "../../src/lab/scenarios";
+import { VARIANT_IDS } from "../../src/lab/variants/names";
 import {
   LIBRARY_FILE,
   linkedPaths,
@@ -11,12 +11,15 @@ import {
   locate,
   read,
   readFence,
+  readSteps,
+  readTexts,
   tokensOf,
   type Step,
   type Text,
-} from "../texts";
-import { exerciseFile, isExerciseEdited, originalFile, solutionFile } from "./mine";
-import { checkFile } from "./sandbox";
+} from "../../src/workshop/texts";
+import { exerciseFile, isExerciseEdited, originalFile, solutionFile } from "../../src/workshop/runner/mine";
+import { checkFile } from "../../src/workshop/runner/sandbox";
+import { verifyAnswers } from "./answers/verify";
 
 const LAB = `${LOCAL_APP}/lab/`;
 const LAB_PAGES = SCENARIO_IDS.flatMap((id) => [
@@ -27,8 +30,26 @@ const LAB_PAGES = SCENARIO_IDS.flatMap((id) => [
 const codeBlocks = (text: Text): Tokens.Code[] =>
   tokensOf(text).filter((token): token is Tokens.Code => token.type === "code");
 
+/** `quick` leaves out the right and wrong answers, which take most of the time. */
+export async function verify(quick: boolean, print: (text: string) => void): Promise<boolean> {
+  let sound = true;
+  const tell = (claim: string, faults: string[]): void => {
+    sound &&= faults.length === 0;
+    print([`${faults.length ? "✗" : "✓"} ${claim}`, ...faults].join("\n").replaceAll("\n", "\n    "));
+  };
+  for (const step of readSteps()) {
+    const faults = await verifyStep(step);
+    tell(`${step.name}: the exercise fails as its text says, and the solution passes`, faults);
+    // The answers are edits of the solution, so they would only repeat its fault.
+    if (!quick && faults.length === 0) tell(...(await verifyAnswers(step)));
+  }
+  tell("library: the real one passes the same checks", await verifyLibrary());
+  for (const text of readTexts()) tell(`${text.path}: its excerpts and links hold`, verifyText(text));
+  return sound;
+}
+
 /** The failure that a step's text shows is its intended one, so the exercise must print exactly that. */
-export async function verifyStep(step: Step): Promise<string[]> {
+async function verifyStep(step: Step): Promise<string[]> {
   const exercise = await checkFile(step.name, { file: exerciseFile(step) });
   const solution = await checkFile(step.name, { file: solutionFile(step) });
   const faults: string[] = [];
@@ -44,19 +65,13 @@ export async function verifyStep(step: Step): Promise<string[]> {
 }
 
 /** The last page says that the library passes every check that the learner's middleware does. */
-export async function verifyLibrary(): Promise<string[]> {
+async function verifyLibrary(): Promise<string[]> {
   const { passed, text } = await checkFile("library", { file: LIBRARY_FILE });
   return passed ? [] : [text];
 }
 
-/** The sample answers are tests, which an installed copy does not have. So the compiler is not shown their path. */
-export async function verifyAnswers(step: Step): Promise<[claim: string, faults: string[]]> {
-  const url = pathToFileURL(locate("tests/learn/answers/verify.ts"));
-  return ((await import(url.href)) as { verifyAnswers: typeof verifyAnswers }).verifyAnswers(step);
-}
-
 /** Every link leads to a file or a page of the lab, and every piece of code is an excerpt that its source still holds. */
-export function verifyText(text: Text): string[] {
+function verifyText(text: Text): string[] {
   const deadLinks = linkedPaths(text).filter((path) => !existsSync(locate(path)));
   const deadLabLinks = linksOf(text).filter((href) => href.startsWith(LAB) && !LAB_PAGES.includes(href));
   return [
