@@ -16,88 +16,85 @@ const SESSION_LOCK = /\bpg_(try_)?advisory_lock(_shared)?\s*\(/i;
 
 const resultOf = (command: string): object => ({ command, rowCount: null, oid: null, rows: [], fields: [] });
 
+const NEVER_ENDED = "A transaction on a connection from the pool was left open, with no COMMIT or ROLLBACK.";
+const LOCK_REFUSED =
+  "In keyed work `pool.connect` joins the transaction, so it cannot hold a session lock. Use `pg_advisory_xact_lock`.";
+
 export function lend(owner: Open): PoolClient {
   let borrowed: Borrowed | undefined;
   let released = false;
+  let last: Promise<unknown> = Promise.resolve();
 
-  async function query(...args: unknown[]): Promise<unknown> {
-    const sql = sqlOf(args);
-    if (released) throw new Error("This query came after its connection had been released.");
+  /** As on a real connection, each call waits for the one before it, whether the borrower awaits them or not. */
+  function inOrder<T>(call: () => Promise<T>): Promise<T> {
+    const done = last.then(call);
+    last = done.catch(ignore);
+    return done;
+  }
+
+  async function end(commit: boolean): Promise<object> {
+    const ending = borrowed;
+    borrowed = undefined;
+    await (commit ? ending?.commit() : ending?.rollBack());
+    return resultOf(commit ? "COMMIT" : "ROLLBACK");
+  }
+
+  async function send(args: unknown[]): Promise<unknown> {
     // The unlock would come before the writes commit, or after a failed statement not at all.
-    if (SESSION_LOCK.test(sql)) {
-      throw new Error(
-        "In keyed work `pool.connect` joins the transaction, so it cannot hold a session lock. Use `pg_advisory_xact_lock`.",
-      );
-    }
+    if (SESSION_LOCK.test(sqlOf(args))) throw new Error(LOCK_REFUSED);
     // A text of several statements goes on as it is, and is refused if one of them begins or ends a transaction.
-    const [first = "", second] = statementsIn(sql);
-    const command = second ? "" : first;
+    const statements = statementsIn(sqlOf(args));
+    const command = statements.length === 1 ? statements[0]! : "";
+    const [begin, modes, ending] = [BEGIN, SET_TRANSACTION, END].map((pattern) => pattern.exec(command));
 
-    const begin = BEGIN.exec(command);
-    if (begin) {
-      const mine = (borrowed ??= borrow(owner, modesOf(begin[1])));
-      await mine.opened.catch((error: unknown) => {
-        if (borrowed === mine) borrowed = undefined;
-        throw error;
-      });
-      return resultOf("BEGIN");
-    }
+    if (ending) return end(Boolean(ending[1]));
+    if (begin) borrowed ??= await borrow(owner, modesOf(begin[1]));
+    else if (modes && borrowed) await applyModes(borrowed.inner, modesOf(modes[1]));
+    else return (borrowed?.inner ?? owner).enterByClient((open) => statement(open, args));
+    return resultOf(begin ? "BEGIN" : "SET");
+  }
 
-    const end = END.exec(command);
-    if (end) {
-      const ending = borrowed;
-      borrowed = undefined;
-      await (end[1] ? ending?.commit() : ending?.rollBack());
-      return resultOf(end[1] ? "COMMIT" : "ROLLBACK");
-    }
+  function query(...args: unknown[]): Promise<unknown> {
+    if (released) return Promise.reject(new Error("This query came after its connection had been released."));
+    return inOrder(() => send(args));
+  }
 
-    const modes = borrowed && SET_TRANSACTION.exec(command);
-    const target = borrowed ? await borrowed.opened : owner;
-    if (!modes) return target.enterByClient((open) => statement(open, args));
-    await applyModes(target, modesOf(modes[1]));
-    return resultOf("SET");
+  function release(error: unknown): void {
+    released = true;
+    void inOrder(() => {
+      // Releasing with an error is node-postgres's way to give a transaction up. Without one, a COMMIT is missing.
+      if (borrowed && !error) borrowed.inner.parent?.forbidCommit(new Error(NEVER_ENDED));
+      return end(false);
+    });
   }
 
   // A borrower that nobody awaits has sent no query yet. This keeps the attempt open until it has.
   void owner.track(setImmediate());
-  return standIn(owner, query, (error) => {
-    released = true;
-    // Releasing with an error is node-postgres's way to give a transaction up. Without one, a COMMIT is missing.
-    if (borrowed && !error) owner.forbidCommit(new Error(NEVER_ENDED));
-    void borrowed?.rollBack();
-    borrowed = undefined;
-  });
+  return standIn(owner, query, release);
 }
 
-const NEVER_ENDED = "A transaction on a connection from the pool was left open, with no COMMIT or ROLLBACK.";
-
-/** A savepoint that is driven by SQL, and not by a callback. */
+/** A savepoint that ends when the borrower says so in SQL, and not when a callback returns. */
 interface Borrowed {
-  opened: Promise<Open>;
+  inner: Open;
   commit(): Promise<void>;
   rollBack(): Promise<void>;
 }
 
-function borrow(owner: Open, modes: Modes): Borrowed {
-  let finish = ignore;
-  let ended: Promise<void>;
-  const opened = new Promise<Open>((resolve, reject) => {
-    const body = (inner: Open): Promise<void> => {
-      watch(inner, inner.parent!);
-      resolve(inner);
-      return new Promise((resolve) => (finish = resolve));
-    };
-    ended = owner.enterByClient((outer) => savepoint(outer, modes, body));
-    ended.catch(reject);
+function borrow(owner: Open, modes: Modes): Promise<Borrowed> {
+  return new Promise((opened, failed) => {
+    const body = (inner: Open): Promise<void> =>
+      new Promise((finish) => {
+        watch(inner, inner.parent!);
+        opened({
+          inner,
+          commit: () => (finish(), ended),
+          rollBack: () => (inner.abort(new Error("A transaction was rolled back.")), ended.catch(ignore)),
+        });
+      });
+    const ended: Promise<void> = owner.enterByClient((outer) => savepoint(outer, modes, body));
+    ended.catch(failed);
   });
-  return {
-    opened,
-    commit: () => opened.then(() => (finish(), ended)),
-    rollBack: () => opened.then((inner) => (inner.abort(new Error(UNDONE)), ended)).catch(ignore),
-  };
 }
-
-const UNDONE = "A transaction that nobody awaited was rolled back.";
 
 function watch(inner: Open, outer: Open): void {
   // The borrower's code runs in the context of `outer`, so its callbacks are known only by when they were added.

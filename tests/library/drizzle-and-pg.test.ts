@@ -1,0 +1,106 @@
+// What the stores on Drizzle and node-postgres must keep or refuse, beyond the contract suite.
+import { sql } from "drizzle-orm";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { pgTable, text, withReplicas } from "drizzle-orm/pg-core";
+import { drizzle as onPostgresJs } from "drizzle-orm/postgres-js";
+import pg from "pg";
+import postgres from "postgres";
+import postgres3 from "postgres3";
+import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { ambient, drizzleStore } from "../../src/idempotency/drizzle";
+import { afterCommit, once } from "../../src/idempotency/index";
+import { pgStore } from "../../src/idempotency/pg";
+import { freePort } from "../support/postgres";
+import { newDatabase, newOwner } from "./support";
+
+const url = await newDatabase();
+const notes = pgTable("Note", { owner: text(), text: text() });
+
+const clients = [];
+afterAll(() => Promise.all(clients.map((client) => client.end())));
+const kept = (client) => (clients.push(client), client);
+const newPool = (address = url) => kept(new pg.Pool({ connectionString: address }));
+
+let me;
+beforeEach(() => void (me = newOwner(url)));
+
+const keyed = (store, work, options) => once({ store, scope: me.id, key: "key", ...options }, work);
+const write = (db, text) => db.insert(notes).values({ owner: me.id, text });
+const causeOf = (promise) => promise.catch((error) => `${error} ${error.cause}`);
+
+describe.each([
+  ["node-postgres", (address) => drizzle(newPool(address))],
+  ["postgres.js", (address = url) => onPostgresJs(kept(postgres(address, { prepare: false })))],
+])("Drizzle on %s", (_, connect) => {
+  const db = ambient(connect());
+  const store = drizzleStore(db);
+
+  test("the words of an outage in a user's value are no outage", async () => {
+    const words = "a\nConnection terminated";
+    const error = await keyed(store, (tx) => tx.execute(sql`SELECT ${words}::text::int`)).catch(
+      (error) => error,
+    );
+    expect([error.reason, error.cause.code]).toEqual([undefined, "22P02"]);
+  });
+
+  test("a real outage is reported with its cause", async () => {
+    const down = drizzleStore(connect(`postgresql://postgres@127.0.0.1:${await freePort()}/postgres`));
+    const onOutcome = vi.fn();
+    await expect(keyed(down, () => {}, { onOutcome })).rejects.toMatchObject({ status: 503 });
+    expect(onOutcome.mock.calls[0][0]).toMatchObject({
+      reason: "unavailable",
+      error: { code: "ECONNREFUSED" },
+    });
+  });
+
+  test("a read-only nested transaction refuses a write, which is no outage, and a deferrable one is refused", async () => {
+    const nested = (config) => keyed(store, () => db.transaction((tx) => write(tx, "x"), config));
+    expect(await causeOf(nested({ accessMode: "read only" }))).toMatch(/^Error: Failed query.*read-only/s);
+    expect(await causeOf(nested({ deferrable: true }))).toContain("deferrable");
+    expect(await me.notes()).toEqual([]);
+  });
+
+  test("with replicas, a read in keyed work sees the work's write (drizzle-orm#6234)", async () => {
+    const replicated = withReplicas(ambient(connect()), [connect()]);
+    const read = () => replicated.$count(notes, sql`owner = ${me.id}`);
+    const { value } = await keyed(drizzleStore(replicated), () => write(replicated, "a").then(read));
+    expect([value, await read()]).toEqual([1, 1]);
+  });
+
+  test("a ctx.db in a transaction, or on another database, is refused", async () => {
+    const call = (db) => me.keyed(() => "done", { db, store })();
+    const tx = await db.transaction(async (tx) => tx);
+    await expect(call(tx)).rejects.toThrow("after `idempotent`");
+    await expect(call(connect(`${url}_other`))).rejects.toThrow("is not the store's client");
+    expect(await call(connect())).toBe("done");
+  });
+});
+
+test("postgres.js 3 is refused at start-up (porsager/postgres#1199)", () => {
+  for (const use of [drizzleStore, ambient])
+    expect(() => use(onPostgresJs(kept(postgres3(url))))).toThrow("npm install postgres@4");
+});
+
+describe("node-postgres", () => {
+  const pool = newPool();
+  const store = pgStore(pool);
+
+  test("a ctx.db that is a connection or a wrapper is refused", async () => {
+    const call = (db) => me.keyed(() => "done", { db, store })();
+    await expect(call(new pg.Client())).rejects.toThrow("after `idempotent`");
+    await expect(call({ query: () => {} })).rejects.toThrow("is not the store's client");
+    expect(await call(pool)).toBe("done");
+  });
+
+  test("afterCommit is undone by ROLLBACK TO SAVEPOINT", async () => {
+    const ran = [];
+    await keyed(store, async (db) => {
+      const statements = ["SAVEPOINT a", 'SAVEPOINT "b c"', 'ROLLBACK TO "b c"', "rollback to savepoint A"];
+      for (const statement of [...statements, "SAVEPOINT b", "RELEASE b"]) {
+        await db.query(statement);
+        afterCommit(() => ran.push(statement));
+      }
+    });
+    expect(ran).toEqual(["rollback to savepoint A", "SAVEPOINT b", "RELEASE b"]);
+  });
+});
