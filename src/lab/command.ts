@@ -17,6 +17,7 @@ const JSON_FIELDS = [
   "charges",
   "receipts",
   "vouchers",
+  "calls",
   "verdict",
   "outcome",
 ];

@@ -17,6 +17,9 @@ async function crashAndRetry(harness: Harness, fault: Fault): Promise<void> {
   if (!(await harness.send({ label: "Retry" }))) await harness.send({ label: "Second retry" });
 }
 
+const timeOutAndRetry = (harness: Harness): Promise<void> =>
+  harness.overlap({ label: "First try", fault: "hang-up" }, [{ label: "Retry" }]);
+
 const scenarios = {
   "double-click": {
     title: "Double click",
@@ -38,7 +41,7 @@ const scenarios = {
     story: "The client gives up on a slow server and retries. The server is still working on the first try.",
     simulated: "No clock runs out: the lab holds the first try and closes its connection.",
     expectedOrders: 1,
-    play: (harness) => harness.overlap({ label: "First try", fault: "hang-up" }, [{ label: "Retry" }]),
+    play: timeOutAndRetry,
   },
   "crash-before-commit": {
     title: "Crash before the commit",
@@ -143,6 +146,16 @@ const scenarios = {
     expectedOrders: 1,
     counted: "charge",
     play: (harness) => harness.send({ label: "Order" }),
+  },
+  "slow-call": {
+    title: "A slow outside call",
+    story: "The order needs a label from a slow carrier. The client gives up during that call, and retries.",
+    concession:
+      "The lease needs no change for this row. Order Once needs a step, or it rolls back after 15 s and calls again.",
+    simulated: "No clock runs out: the lab holds the call, and closes the first try's connection.",
+    expectedOrders: 1,
+    counted: "call",
+    play: timeOutAndRetry,
   },
   // Last, since it takes the longest.
   storm: {

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { afterEach, expect, test } from "vitest";
+import { matrixFooter, matrixHeader, matrixRow } from "../../src/lab/matrix-text";
 import { cellText, MATRIX, VARIANTS } from "./support/lab";
 import { createDatabase, query } from "../support/postgres";
 import { killAll, launch } from "../support/process";
@@ -49,6 +52,16 @@ test("--json prints every cell and nothing else, and exits with 0", { timeout: 3
   });
   expect(cells.map(cellText)).toEqual(Object.values(MATRIX).flat());
   expect(cells.flatMap(({ vouchers }) => vouchers ?? [])).toEqual([2, 2, 1, 1, 1]);
+  expect(cells.flatMap(({ calls }) => calls ?? [])).toEqual([2, 2, 1, 1, 1]);
+
+  const rows = Object.keys(MATRIX).map((id) =>
+    matrixRow(
+      id,
+      cells.filter(({ scenario }) => scenario === id),
+    ),
+  );
+  const table = stripVTControlCharacters([matrixHeader(), ...rows, matrixFooter(cells)].join("\n"));
+  expect(readFileSync("README.md", "utf8")).toContain(table);
   if (DATABASE_URL) expect(await tablesWithRows(DATABASE_URL)).toEqual([]);
 });
 

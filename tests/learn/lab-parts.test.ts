@@ -38,6 +38,7 @@ describe("the judge", () => {
   });
 
   test.each([
+    ["2 calls", { calls: 2 }],
     ["2 vouchers", { vouchers: 2 }],
     ["stuck", { exchanges: [own, heard("busy")] }],
     ["stuck", { exchanges: [heard("busy"), { ...own, key: "b" }] }],

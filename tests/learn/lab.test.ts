@@ -44,10 +44,13 @@ describe("the matrix", () => {
       const [mine, yours] = await Promise.all([runRow(app.url, scenario), unshared]);
       expect(mine.map(cellText)).toEqual(expected);
       expect(yours.map(cellText)).toEqual(expected);
-      expect(yours.map(steps)).toEqual(mine.map(steps));
+      // Once a step has its result, the first try and the retry are free to race for the key.
+      if (scenario !== "slow-call") expect(yours.map(steps)).toEqual(mine.map(steps));
 
       for (const { verdict, lanes, expectedOrders, wrongAnswers, ...counts } of mine) {
-        const shown = ["orders", "charges", "receipts", "vouchers"].flatMap((name) => counts[name] ?? []);
+        const shown = ["orders", "charges", "receipts", "vouchers", "calls"].flatMap(
+          (name) => counts[name] ?? [],
+        );
         const hasRedCount = wrongAnswers > 0 || shown.some((value) => value !== expectedOrders);
         expect(hasRedCount).toBe(verdict === "wrong");
         if (verdict === "correct") expect(lanes.filter(({ wrong }) => wrong)).toEqual([]);
@@ -132,6 +135,23 @@ describe("the matrix", () => {
   test("only Order Once has a transaction open while its work is held", async () => {
     const row = await runRow(app.url, "double-click");
     expect(row.map(({ heldTransaction }) => heldTransaction)).toEqual([false, false, false, false, true]);
+  });
+
+  test("nobody has a transaction open during the slow call, and the retry arrives during it", async () => {
+    const row = await runRow(app.url, "slow-call");
+    expect(row.map(({ heldTransaction }) => heldTransaction)).toEqual(Array(5).fill(false));
+    expect(row.map(({ calls, orders }) => [calls, orders])).toEqual([
+      [2, 2],
+      [2, 2],
+      [1, 1],
+      [1, 1],
+      [1, 1],
+    ]);
+    expect(steps(row[3])).toEqual(["sent calling lost executed", "sent busy", "sent replayed"]);
+    expect(steps(row[4])).toEqual([
+      expect.stringMatching(/^sent calling lost/),
+      expect.stringMatching(/^sent waiting/),
+    ]);
   });
 
   test("people who ask together share a run, and are told so", async () => {

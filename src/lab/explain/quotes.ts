@@ -43,6 +43,7 @@ export const QUOTES = {
   fingerprint: quote("idempotency/core/run-once.ts", "export function replay", `"replayed"`)("key-reused"),
   scope: quote(STATEMENTS, "INSERT INTO", "ON CONFLICT")("ON CONFLICT"),
   expiry: quote(STATEMENTS, "while (", `"claimed"`)("deleteIfExpired("),
+  step: quote("lab/run/faults.ts", "async function work(", "else await buyLabel")('step("label"'),
   savedKey: quote(
     "idempotency/client/submission.ts",
     "submit(input) {",

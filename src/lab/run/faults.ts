@@ -1,11 +1,12 @@
 import type { LimitFunction } from "p-limit";
+import { step } from "../../idempotency";
 import { db, keys, transact, type Db } from "../../server/db";
 import type { OrderInput } from "../../shop/input";
 import type { Order } from "../../shop/orders/order";
 import { placeOrder } from "../../shop/orders/place-order";
 import type { Server } from "../variants/variant";
 import type { Attempt } from "./attempt";
-import type { Fault } from "./script";
+import type { Expectation, Fault } from "./script";
 import { hasTransaction } from "./tables";
 import { giveVoucher } from "./voucher";
 
@@ -14,7 +15,9 @@ export interface Shared {
   answers: Server["answers"];
   /** Limits the run's open transactions, so that a storm leaves connections for real shoppers. */
   limit: LimitFunction;
-  givesVouchers: boolean;
+  counted: Expectation["counted"];
+  /** The address of the carrier that sells shipping labels. */
+  carrierUrl: string;
   /** Whether the imported `db` joins a transaction that the order opens for itself. */
   joins: boolean;
   /** Orders that are being placed. A frozen attempt's can outlive its request. */
@@ -38,7 +41,7 @@ const NO_CLAIM = {
 
 /** The server as one attempt meets it: the shop's own parts, wrapped to record its steps and cause its fault. */
 export function faultyServer(attempt: Attempt, shared: Shared): Server {
-  const { answers, limit, givesVouchers, joins, working } = shared;
+  const { answers, limit, counted, carrierUrl, joins, working } = shared;
   const { guest, fault, heldUntil, duplicate } = attempt.plan;
   let written = false;
 
@@ -49,15 +52,11 @@ export function faultyServer(attempt: Attempt, shared: Shared): Server {
   }
 
   async function write(tx: Db, input: OrderInput): Promise<Order> {
+    if (counted === "voucher" && joins) await giveVoucher(guest.id);
     const order = await placeOrder(tx, guest.id, input, { test: true });
     crashAt("crash-before-commit");
     written = true;
     return order;
-  }
-
-  async function writeWithVoucher(tx: Db, input: OrderInput): Promise<Order> {
-    if (givesVouchers) await giveVoucher(guest.id);
-    return write(tx, input);
   }
 
   async function transaction<T>(run: () => Promise<T>): Promise<T> {
@@ -69,18 +68,31 @@ export function faultyServer(attempt: Attempt, shared: Shared): Server {
     return result;
   }
 
-  async function work(input: OrderInput, tx?: Db): Promise<Order> {
-    attempt.step("working");
+  async function hold(kind: "working" | "calling", client: Db): Promise<void> {
+    attempt.step(kind);
     if (fault === "freeze") attempt.step("frozen");
-    else if (heldUntil && !duplicate) attempt.heldTransaction = await hasTransaction(tx ?? db);
+    else if (heldUntil && !duplicate) attempt.heldTransaction = await hasTransaction(client);
     if (fault === "hang-up" || fault === "freeze") attempt.disconnect();
     attempt.stopped.open();
     await heldUntil;
+  }
 
-    if (tx) return writeWithVoucher(tx, input);
-    if (joins) return transaction(() => keys.transaction(NO_CLAIM, (own) => writeWithVoucher(own, input)));
+  /** Nobody sends the carrier a key, so it cannot hide a second call. */
+  async function buyLabel(): Promise<string> {
+    await hold("calling", db);
+    return (await fetch(carrierUrl, { method: "POST" })).text();
+  }
+
+  async function work(input: OrderInput, tx?: Db): Promise<Order> {
+    if (counted !== "call") await hold("working", tx ?? db);
+    // Only Order Once is in a transaction by now. The others make the call before they open theirs.
+    else if (tx) await step("label", input.customer, buyLabel);
+    else await buyLabel();
+
+    if (tx) return write(tx, input);
+    if (joins) return transaction(() => keys.transaction(NO_CLAIM, (own) => write(own, input)));
     // Before the transaction: beside it, the helper would wait for the embedded database's only connection.
-    if (givesVouchers) await giveVoucher(guest.id);
+    if (counted === "voucher") await giveVoucher(guest.id);
     return transaction(() => transact(db, (own) => write(own, input)));
   }
 
@@ -102,11 +114,11 @@ export function faultyServer(attempt: Attempt, shared: Shared): Server {
     store: {
       ...keys,
       transaction(...call) {
-        if (duplicate) {
-          attempt.step("waiting");
-          attempt.stopped.open();
-        }
+        if (duplicate && !attempt.has("waiting")) attempt.step("waiting");
+        // A duplicate waits at its claim. While the holder is in a step the key is free, so it gets as far as that step.
+        if (duplicate && counted !== "call") attempt.stopped.open();
         return transaction(() => keys.transaction(...call)).catch((error: unknown) => {
+          if (duplicate) attempt.stopped.open();
           if (attempt.has("frozen")) attempt.step("rolled back");
           throw error;
         });

@@ -39,21 +39,16 @@ export interface Setup {
 export async function play(
   scenario: Scenario,
   { variant, guests, productId, owned }: Setup,
-): Promise<{ attempts: Attempt[]; keyRows: KeyRow[]; backdatedMinutes: number }> {
+): Promise<{ attempts: Attempt[]; keyRows: KeyRow[]; backdatedMinutes: number; calls: number }> {
   const attempts: Attempt[] = [];
   const unplanned: Error[] = [];
   const runKey: string = randomUUID();
   const tab: Tab = new Map();
   let backdatedMinutes = 0;
-  const shared: Shared = {
-    answers: new Map(),
-    limit: pLimit(TRANSACTIONS_AT_ONCE),
-    givesVouchers: scenario.counted === "voucher",
-    joins: hasShopParts(variant),
-    working: [],
-  };
+  let calls = 0;
 
   const server = await serveOnLoopback(async (request) => {
+    if (request.url === shared.carrierUrl) return new Response(`Label ${++calls}`);
     const attempt = attempts[Number(request.headers.get(ATTEMPT_HEADER) ?? NaN)];
     if (!attempt) return new Response(null, { status: 404 });
     const create = VARIANTS[variant](faultyServer(attempt, shared));
@@ -62,6 +57,15 @@ export async function play(
       if (failed && !attempt.has("crashed") && !attempt.has("rolled back")) unplanned.push(error);
     }).finally(attempt.served.open);
   });
+
+  const shared: Shared = {
+    answers: new Map(),
+    limit: pLimit(TRANSACTIONS_AT_ONCE),
+    counted: scenario.counted,
+    carrierUrl: `${server.url}/labels`,
+    joins: hasShopParts(variant),
+    working: [],
+  };
 
   function planOf({ label, fault, key = runKey, quantity = 1, otherGuest }: OrderRequest): Plan {
     const customer = otherGuest ? OTHER_CUSTOMER : CUSTOMER;
@@ -133,7 +137,7 @@ export async function play(
     });
     if (unplanned[0]) throw unplanned[0];
     const inMemory = [...shared.answers].map(([key = "", order]) => ({ key, answer: JSON.stringify(order) }));
-    return { attempts, keyRows: [...inMemory, ...(await readKeys(owned))], backdatedMinutes };
+    return { attempts, keyRows: [...inMemory, ...(await readKeys(owned))], backdatedMinutes, calls };
   } finally {
     gate.open();
     await server.stop();

@@ -21,8 +21,13 @@ export interface Evidence extends Counts {
   unfinishedKey: boolean;
 }
 
-export const isWrongAnswer = ({ guestId, quantity, heard }: Exchange): boolean =>
-  typeof heard === "object" ? heard.ownerId !== guestId || heard.quantity !== quantity : heard === "empty";
+const isSomeoneElses = ({ guestId, heard }: Exchange): boolean =>
+  typeof heard === "object" && heard.ownerId !== guestId;
+const isForOtherItems = ({ quantity, heard }: Exchange): boolean =>
+  typeof heard === "object" && heard.quantity !== quantity;
+
+export const isWrongAnswer = (exchange: Exchange): boolean =>
+  exchange.heard === "empty" || isSomeoneElses(exchange) || isForOtherItems(exchange);
 
 /** Knows nothing of the variant: all five are held to the same evidence. */
 export function judge(evidence: Evidence, expected: Expectation): Judgement {
@@ -32,21 +37,27 @@ export function judge(evidence: Evidence, expected: Expectation): Judgement {
 }
 
 function worstFlaw(evidence: Evidence, { expectedOrders, endsRefused }: Expectation): string | undefined {
-  const { exchanges, unfinishedKey, orders, charges, receipts, vouchers = orders } = evidence;
-  const answers = exchanges.flatMap(({ heard, ...asked }) =>
-    typeof heard === "object" ? { asked, heard } : [],
-  );
+  const {
+    exchanges,
+    unfinishedKey,
+    orders,
+    charges,
+    receipts,
+    vouchers = orders,
+    calls = expectedOrders,
+  } = evidence;
   const hearing = (what: Exchange["heard"]): number => exchanges.filter(({ heard }) => heard === what).length;
   const lastForEachKey = new Map(exchanges.map(({ key, heard }) => [key, heard]));
 
-  if (answers.some(({ asked, heard }) => heard.ownerId !== asked.guestId)) return "someone else's order";
+  if (exchanges.some(isSomeoneElses)) return "someone else's order";
   // A 409 is a fair answer, as long as a retry with that key gets a better one.
   if (unfinishedKey || [...lastForEachKey.values()].includes("busy")) return "stuck";
+  if (calls !== expectedOrders) return count(calls, "call");
   if (orders !== expectedOrders) return count(orders, "order");
   if (charges !== orders) return count(charges, "charge");
   if (receipts !== orders) return count(receipts, "receipt");
   if (vouchers !== orders) return count(vouchers, "voucher");
-  if (answers.some(({ asked, heard }) => heard.quantity !== asked.quantity)) return "the wrong order";
+  if (exchanges.some(isForOtherItems)) return "the wrong order";
   if (hearing("empty")) return count(hearing("empty"), "empty answer");
   if (hearing("refused") !== (endsRefused ? 1 : 0)) return count(hearing("refused"), "refusal");
   if (exchanges.at(-1)?.heard === "nothing") return "no answer";

@@ -9,7 +9,7 @@ export interface Cell {
 }
 
 /** What the server did with a request. "waiting" is for the key's holder, and "executed" is the commit. */
-type ServerStep = "waiting" | "working" | "frozen" | "rolled back" | "executed" | "crashed";
+type ServerStep = "waiting" | "working" | "calling" | "frozen" | "rolled back" | "executed" | "crashed";
 /** What the client heard. "busy" is a 409, and "empty" is a success with no order in it. */
 type ClientStep = "answered" | "replayed" | "empty" | "busy" | "refused" | "failed" | "lost";
 export type StepKind = "sent" | ServerStep | ClientStep;
@@ -38,6 +38,8 @@ export interface Counts {
   receipts: number;
   /** Only in the scenario that gives them. */
   vouchers?: number;
+  /** The requests that reached the carrier, in the scenario that has one. */
+  calls?: number;
 }
 
 export interface Judgement {
@@ -64,7 +66,7 @@ export interface Run extends Cell, Counts, Judgement {
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
-/** How many of a variant's runs were correct, as in "4 of 14". */
+/** How many of a variant's runs were correct, as in "4 of 15". */
 export function score(runs: Run[], variant: VariantId): string {
   const own = runs.filter((run) => run.variant === variant);
   return `${own.filter(({ verdict }) => verdict === "correct").length} of ${own.length}`;

@@ -48,11 +48,11 @@ export async function runCell(cell: Cell, { keepRows = true } = {}): Promise<Run
   }
 }
 
-/** Every count is read back afterwards, from the database and the simulator's ledger. */
+/** Every count is read back afterwards, from the database, the simulator's ledger and the carrier. */
 async function runAndJudge(ledger: Ledger, cell: Cell, setup: Setup): Promise<Run> {
   const scenario = SCENARIOS[cell.scenario];
   const { guestIds } = setup.owned;
-  const { attempts, keyRows, backdatedMinutes } = await play(scenario, setup);
+  const { attempts, keyRows, backdatedMinutes, calls } = await play(scenario, setup);
   const orders = await db.order.findMany({ where: { guestId: { in: guestIds } } });
   const orderIds = orders.map(({ id }) => id);
   const loseFirstAnswer = scenario.counted === "charge";
@@ -66,6 +66,7 @@ async function runAndJudge(ledger: Ledger, cell: Cell, setup: Setup): Promise<Ru
     charges: await ledger.countCharges(orderIds),
     receipts: await db.receipt.count({ where: { orderId: { in: orderIds } } }),
     vouchers: scenario.counted === "voucher" ? await countVouchers(guestIds) : undefined,
+    calls: scenario.counted === "call" ? calls : undefined,
   };
   const exchanges = attempts.map((attempt) => toExchange(attempt, orders));
   const unfinishedKey = keyRows.some(({ answer }) => answer === null);

@@ -35,8 +35,9 @@ export interface Expectation {
   /**
    * What the row is about, if not orders. There must be one for each order.
    * With "charge", the provider's first answer is lost. With "voucher", a helper gives one with each order.
+   * With "call", each order first needs a label from a carrier, and a request that is held is held in that call.
    */
-  counted?: "charge" | "voucher";
+  counted?: "charge" | "voucher" | "call";
 }
 
 export interface Scenario extends Expectation {
@@ -44,7 +45,7 @@ export interface Scenario extends Expectation {
   story: string;
   /** Whose code decides the row, if not the server's handling of the key. */
   side?: "browser" | "database client" | "charge job";
-  /** What would let a lease pass the row, if it fails. */
+  /** What must be said for the lease, where the row's result alone would mislead. */
   concession?: string;
   /** What is not real in it, if anything. */
   simulated?: string;

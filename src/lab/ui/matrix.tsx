@@ -17,7 +17,7 @@ export function Matrix(): ReactNode {
   return (
     <>
       <RunBar>
-        <h1>Fourteen failures, five checkouts</h1>
+        <h1>Fifteen failures, five checkouts</h1>
         <p>Real requests, counted in the database. People who ask together share one run.</p>
       </RunBar>
       <table className={styles.matrix}>

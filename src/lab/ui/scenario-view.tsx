@@ -30,7 +30,7 @@ const SIDES = {
 
 /** One row of the matrix, with one of its cells opened. The address says which. */
 export function ScenarioView({ scenario, explanations }: Props): ReactNode {
-  const { title, story, simulated, concession, side = "server" } = SCENARIOS[scenario];
+  const { title, story } = SCENARIOS[scenario];
   const cells = useCells(scenario);
   useEffect(() => void runMissing(scenario), [scenario]);
   const asked = useSearchParams().get("variant")?.trim() || "unprotected";
@@ -75,16 +75,7 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
               <p className={styles.why}>{explanation?.why}</p>
               <Counts run={run} />
               <Timeline lanes={run.lanes} />
-              <div className={styles.notes}>
-                <Note label={`Tests the ${side}`}>{SIDES[side]}</Note>
-                {concession && <Note label="In fairness">{concession}</Note>}
-                {simulated && <Note label="Simulated">{simulated}</Note>}
-                {Number(run.sharedBy) > 1 && (
-                  <Note label="Shared">
-                    The lab was busy, so {run.sharedBy} requests got this one real run.
-                  </Note>
-                )}
-              </div>
+              <Notes run={run} />
             </section>
             {explanation?.source}
             <div className={styles.evidence} key={run.guestIds.join()}>
@@ -98,14 +89,25 @@ export function ScenarioView({ scenario, explanations }: Props): ReactNode {
   );
 }
 
-function Note({ label, children }: { label: string; children: ReactNode }): ReactNode {
+function Notes({ run: { scenario, sharedBy = 1 } }: { run: Run }): ReactNode {
+  const { simulated, concession, side = "server" } = SCENARIOS[scenario];
+  const notes = Object.entries({
+    [`Tests the ${side}`]: SIDES[side],
+    "In fairness": concession,
+    Simulated: simulated,
+    Shared: sharedBy > 1 && `The lab was busy, so ${sharedBy} requests got this one real run.`,
+  }).filter(([, text]) => text);
   return (
-    <p>
-      <span className="badge" data-tone="plain">
-        {label}
-      </span>{" "}
-      {children}
-    </p>
+    <div className={styles.notes}>
+      {notes.map(([label, text]) => (
+        <p key={label}>
+          <span className="badge" data-tone="plain">
+            {label}
+          </span>{" "}
+          {text}
+        </p>
+      ))}
+    </div>
   );
 }
 
@@ -115,6 +117,7 @@ function Counts({ run }: { run: Run }): ReactNode {
     ["Charges", run.charges, run.expectedOrders],
     ["Receipts", run.receipts, run.expectedOrders],
     ["Vouchers", run.vouchers, run.expectedOrders],
+    ["Calls", run.calls, run.expectedOrders],
     ["Wrong answers", run.wrongAnswers || undefined, 0],
   ] as const;
   return (

@@ -8,6 +8,7 @@ const TONES: Tones = {
   sent: "plain",
   waiting: "warn",
   working: "info",
+  calling: "info",
   frozen: "warn",
   "rolled back": "warn",
   executed: "info",

@@ -2,7 +2,8 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import "../../lab/ui/highlight.css";
 import type { Page } from "../pages";
-import { LiveSection } from "./live-section";
+import { Live } from "./live";
+import liveStyles from "./live.module.css";
 import prose from "./prose.module.css";
 import styles from "./reader.module.css";
 
@@ -47,5 +48,23 @@ export function Reader({ page: { href, html, live, contents } }: { page: Page })
         ))}
       </nav>
     </div>
+  );
+}
+
+/** A production server may be open to a whole room, and has no learner's files to run. */
+function LiveSection({ name, file }: { name: string; file: string }): ReactNode {
+  return (
+    <section aria-labelledby="live" className={`card ${liveStyles.live}`}>
+      <h2 id="live">{name === "library" ? "The library, live" : "Your code, live"}</h2>
+      {process.env.NODE_ENV === "development" ? (
+        <Live key={name} name={name} file={file} />
+      ) : (
+        <p>
+          On your own machine, this is a small checkout that runs <code>{file}</code>. In a clone of the
+          repository, run <code>npm install</code> and <code>npm run dev</code>, and open{" "}
+          <code>localhost:3000/workshop/{name}</code>.
+        </p>
+      )}
+    </section>
   );
 }

@@ -29,17 +29,17 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
 
   // A double click on this button must not run everything twice, either.
   await button(page, "Run all").dblclick();
-  await expect(page.getByRole("status")).toHaveText("70 of 70 runs done", { timeout: 240_000 });
+  await expect(page.getByRole("status")).toHaveText("75 of 75 runs done", { timeout: 240_000 });
   const cells = page.locator("tbody").getByRole("cell");
   for (const [index, text] of Object.values(MATRIX).flat().entries()) {
     await expect(cells.nth(index)).toHaveAccessibleName(text.replace("✓", "correct:").replace("✗", "wrong:"));
   }
   await expect(page.locator("tfoot td")).toHaveText([
-    "4 of 14",
-    "5 of 14",
-    "4 of 14",
-    "12 of 14",
-    "14 of 14",
+    "4 of 15",
+    "5 of 15",
+    "4 of 15",
+    "13 of 15",
+    "15 of 15",
   ]);
   for (const [width, height] of [
     [1024, 768],
@@ -72,10 +72,10 @@ test("a presenter runs everything, opens a cell and comes back", async ({ page }
   await expect(region(page, "Keys afterwards")).toContainText(/Simulated: .* by 1 minute/);
 
   await page.goBack();
-  await done(page, "70 of 70");
+  await done(page, "75 of 75");
   await page.reload();
-  await done(page, "70 of 70");
-  expect(runs).toHaveLength(70);
+  await done(page, "75 of 75");
+  expect(runs).toHaveLength(75);
 });
 
 test("a colleague opens a link to one scenario, and it runs", async ({ page }) => {
@@ -125,7 +125,7 @@ test("a run with no result says why, and can be run again", async ({ page }) => 
   await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
 });
 
-/** Answers every run with one real result, so that a test of the page need not wait for seventy. */
+/** Answers every run with one real result, so that a test of the page need not wait for all of them. */
 async function answerRuns(page, decide) {
   const data = { scenario: "lost-answer", variant: "protected" };
   const run = await (await page.request.post("/api/lab/runs", { data })).json();
@@ -145,19 +145,19 @@ test("a run goes on behind another page, and only its missing cells are run agai
   await page.goto("/");
   await page.getByRole("link", { name: "Lab", exact: true }).click();
   await button(page, "Run all").click();
-  await done(page, "28 of 70");
+  await done(page, "28 of 75");
   await page.goBack();
   await expect(page).toHaveURL("/");
   release();
   await page.goForward();
-  await done(page, "56 of 70");
+  await done(page, "60 of 75");
   await expect(page.getByRole("main").getByRole("alert")).toHaveText("The server could not be reached.");
 
   broken = undefined;
   const runs = recordRuns(page);
-  await button(page, "Run the 14 missing").click();
-  await done(page, "70 of 70");
-  expect(runs.map(({ variant }) => variant)).toEqual(Array(14).fill("lease"));
+  await button(page, "Run the 15 missing").click();
+  await done(page, "75 of 75");
+  expect(runs.map(({ variant }) => variant)).toEqual(Array(15).fill("lease"));
   await expect(page.getByRole("main").getByRole("alert")).toHaveCount(0);
 });
 

@@ -23,6 +23,7 @@ export const MATRIX = {
   "expired-key": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
   "buy-again": ["✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders", "✓ 2 orders"],
   "lost-charge": ["✗ 2 charges", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge", "✓ 1 charge"],
+  "slow-call": ["✗ 2 calls", "✗ 2 calls", "✗ 1 empty answer", "✓ 1 call", "✓ 1 call"],
   storm: ["✗ 50 orders", "✗ 50 orders", "✗ 49 empty answers", "✓ 1 order", "✓ 1 order"],
 };
 

@@ -1,17 +1,9 @@
-import {
-  BARE_KEY,
-  NEW_KEY,
-  OTHER_GUEST,
-  OTHER_INPUT,
-  PAGE_KEY,
-  PROVIDER_KEY,
-  VOUCHER_ESCAPES,
-  type Column,
-} from "./shared";
+import { NEW_KEY, OTHER_GUEST, OTHER_INPUT, TUTORIAL_PARTS, type Column } from "./shared";
 
 const MAP_GAP = "The Map learns a key only after its order is placed.";
 
 export const checkThenAct: Column = {
+  ...TUTORIAL_PARTS,
   "double-click": ["mapGap", MAP_GAP, "Both clicks look before that, both find nothing, and both order."],
   storm: ["mapGap", MAP_GAP, "Every copy passes the check before the first has finished."],
   "lost-answer": [
@@ -35,15 +27,13 @@ export const checkThenAct: Column = {
     "Even a key that had reached the Map would have been lost in the restart.",
   ],
   "frozen-server": ["mapGap", MAP_GAP, "The retry finds nothing and orders, and so does the first try."],
-  "escaped-write": VOUCHER_ESCAPES,
-  reload: PAGE_KEY,
-  "other-input": ["mapLookup", BARE_KEY, OTHER_INPUT],
-  "other-guest": ["mapLookup", BARE_KEY, OTHER_GUEST],
+  "other-input": ["mapLookup", OTHER_INPUT],
+  "other-guest": ["mapLookup", OTHER_GUEST],
   "expired-key": [
     "mapLookup",
     "A Map keeps its keys until the process ends.",
     "Its retention is the time to the next deploy, which no client can know.",
   ],
   "buy-again": ["mapLookup", ...NEW_KEY],
-  "lost-charge": PROVIDER_KEY,
+  "slow-call": ["mapGap", MAP_GAP, "The retry finds nothing, and buys a second label."],
 };

@@ -1,8 +1,9 @@
-import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, VOUCHER_JOINS, type Column } from "./shared";
+import { FINGERPRINT, NEW_KEY, SCOPE, SHOP_PARTS, type Column } from "./shared";
 
 const LEASE = "The first request commits a lease on the key before it starts.";
 
 export const lease: Column = {
+  ...SHOP_PARTS,
   "double-click": [
     "leaseBusy",
     LEASE,
@@ -30,23 +31,13 @@ export const lease: Column = {
     "A frozen holder cannot renew its lease, so the retry takes it over and orders.",
     "The first wakes and orders too. Only a check inside the order's own transaction could stop it.",
   ],
-  "escaped-write": VOUCHER_JOINS,
-  reload: SAVED_KEY,
-  "other-input": [
-    "leaseFingerprint",
-    "The key's row holds a fingerprint of the first input.",
-    "Other input is refused with 422, and nothing runs.",
-  ],
-  "other-guest": [
-    "leaseScope",
-    "A row is unique by guest and key together.",
-    "Each guest has a row, an order and an answer of their own.",
-  ],
+  "other-input": ["leaseFingerprint", FINGERPRINT],
+  "other-guest": ["leaseScope", SCOPE],
   "expired-key": [
     "leaseTakeover",
     "A finished row expires after 24 hours.",
     "The late retry takes it over, as a new order.",
   ],
   "buy-again": ["leaseScope", ...NEW_KEY],
-  "lost-charge": PROVIDER_KEY,
+  "slow-call": ["leaseRenewal", LEASE, "It renews that during the call, and the retry is told 409."],
 };

@@ -1,9 +1,10 @@
-import { BARE_KEY, NEW_KEY, OTHER_GUEST, OTHER_INPUT, PAGE_KEY, PROVIDER_KEY, type Column } from "./shared";
+import { NEW_KEY, OTHER_GUEST, OTHER_INPUT, TUTORIAL_PARTS, type Column } from "./shared";
 
 const EMPTY_ROW =
   "The empty row stops a second order, but it is committed before there is an answer to put in it.";
 
 export const placeholder: Column = {
+  ...TUTORIAL_PARTS,
   "double-click": ["placeholderLookup", EMPTY_ROW, "The second click is sent that emptiness as a success."],
   storm: ["placeholderLookup", EMPTY_ROW, "Every other copy is sent that emptiness as a success."],
   "lost-answer": [
@@ -32,14 +33,17 @@ export const placeholder: Column = {
     "The empty row and the voucher each commit by themselves, and only the order rolls back.",
     "The guest has a voucher, and no retry can place the order.",
   ],
-  reload: PAGE_KEY,
-  "other-input": ["placeholderLookup", BARE_KEY, OTHER_INPUT],
-  "other-guest": ["placeholderLookup", BARE_KEY, OTHER_GUEST],
+  "other-input": ["placeholderLookup", OTHER_INPUT],
+  "other-guest": ["placeholderLookup", OTHER_GUEST],
   "expired-key": [
     "placeholderPurge",
     "The clean-up job has deleted the row.",
     "The late retry cannot be told from a new order.",
   ],
   "buy-again": ["placeholderInsert", ...NEW_KEY],
-  "lost-charge": PROVIDER_KEY,
+  "slow-call": [
+    "placeholderLookup",
+    EMPTY_ROW,
+    "The carrier is called once, and the retry is sent no order.",
+  ],
 };

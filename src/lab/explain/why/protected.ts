@@ -1,8 +1,9 @@
-import { NEW_KEY, PROVIDER_KEY, SAVED_KEY, VOUCHER_JOINS, type Column } from "./shared";
+import { FINGERPRINT, NEW_KEY, SCOPE, SHOP_PARTS, type Column } from "./shared";
 
 const CLAIM = "The first request inserts the key in the same transaction as its order.";
 
 export const orderOnce: Column = {
+  ...SHOP_PARTS,
   "double-click": [
     "claim",
     CLAIM,
@@ -34,23 +35,17 @@ export const orderOnce: Column = {
     "The first try runs out of time, and its transaction ends. That frees the key for the retry.",
     "When it wakes it has no transaction left to write in, so it cannot order.",
   ],
-  "escaped-write": VOUCHER_JOINS,
-  reload: SAVED_KEY,
-  "other-input": [
-    "fingerprint",
-    "The key's row holds a fingerprint of the first input.",
-    "Other input is refused with 422, and nothing runs.",
-  ],
-  "other-guest": [
-    "scope",
-    "A row is unique by guest and key together.",
-    "Each guest has a row, an order and an answer of their own.",
-  ],
+  "other-input": ["fingerprint", FINGERPRINT],
+  "other-guest": ["scope", SCOPE],
   "expired-key": [
     "expiry",
     "A key past its retention counts as new, so the retention must outlast every retry.",
     "That is why the checkout never resends a submission this old by itself.",
   ],
   "buy-again": ["claim", ...NEW_KEY],
-  "lost-charge": PROVIDER_KEY,
+  "slow-call": [
+    "step",
+    "The call is a step: the transaction rolls back, and the step takes a lease of its own.",
+    "The retry waits for its stored result. Then the work runs again, and commits as one.",
+  ],
 };

@@ -41,4 +41,5 @@ export const unprotected: Column = {
     "This variant has no keys at all, so the lab takes the job's key off its calls to the provider.",
     "The job must retry, and the provider takes the retry for a new charge.",
   ],
+  "slow-call": ["noKey", NO_KEY, "Each request buys a label, and places an order."],
 };
