@@ -1,7 +1,11 @@
 import { initTRPC } from "@trpc/server";
 import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
+import express from "express";
+import { Hono } from "hono";
 import { IdempotencyError, once } from "../../src/idempotency";
+import * as forExpress from "../../src/idempotency/express";
 import { idempotentHandler } from "../../src/idempotency/fetch";
+import * as forHono from "../../src/idempotency/hono";
 import { idempotentAction } from "../../src/idempotency/next";
 import { errorMark, idempotencyContext, idempotent } from "../../src/idempotency/trpc";
 
@@ -16,6 +20,11 @@ const refusal = (response, reason) => ({
   retry: response.headers.has("Retry-After"),
 });
 
+function readRoute(body, response) {
+  if (response.ok) return { value: body, replayed: replayed(response) };
+  return body.reason ? refusal(response, body.reason) : body;
+}
+
 /** `once` and an action have no HTTP of their own, so their outcome travels as JSON. */
 const asJson = (outcome) =>
   outcome.then(Response.json, (error) => {
@@ -24,8 +33,8 @@ const asJson = (outcome) =>
   });
 
 /**
- * Each adapter `serve`s the same request in a server process. The test then `read`s its response as
- * `{ value, replayed }`, `{ refused, status, retry }` or `{ failed }`.
+ * Each adapter `serve`s the same request in a server process, or makes a `listener` for it. The test then `read`s
+ * its response as `{ value, replayed }`, `{ refused, status, retry }` or `{ failed }`.
  */
 export const ADAPTERS = {
   once: {
@@ -64,10 +73,30 @@ export const ADAPTERS = {
       idempotentHandler(options, async (db, request) => Response.json(await work(db, await request.json())))(
         request,
       ),
-    read(body, response) {
-      if (response.ok) return { value: body, replayed: replayed(response) };
-      return body.reason ? refusal(response, body.reason) : body;
-    },
+    read: readRoute,
+  },
+
+  hono: {
+    serve: (request, options, work) =>
+      new Hono()
+        .post("/book", forHono.idempotent(options), async (c) =>
+          c.json(await work(c.var.db, await c.req.json())),
+        )
+        .onError((error, c) => c.json({ failed: error.message }, 500))
+        .fetch(request),
+    read: readRoute,
+  },
+
+  express: {
+    listener: (options, work) =>
+      express()
+        .post("/book", express.json(), forExpress.idempotent(options), async (req, res) =>
+          res.json(await work(res.locals.db, req.body)),
+        )
+        .use((error, _, res, next) =>
+          res.headersSent ? next(error) : res.status(500).json({ failed: error.message }),
+        ),
+    read: readRoute,
   },
 
   action: {

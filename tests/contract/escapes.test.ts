@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { executed, failed, PAIRS, replayOf, startHarness } from "./harness";
+import { coveringPairs, executed, failed, replayOf, startHarness } from "./harness";
 
 const { startProcess, submission } = await startHarness();
 const app = await startProcess();
@@ -11,19 +11,19 @@ async function expectUndone(booking, kept = []) {
   expect(await booking.rows()).toEqual([...kept, "work"]);
 }
 
-describe.each(PAIRS)("$adapter on $store: work that goes on to", (pair) => {
+describe.each(coveringPairs(1))("$adapter on $store: work that goes on to", (pair) => {
   test.each([
     ["write through the imported client", ["imported", "work"]],
     ["write twice without awaiting", ["stray", "stray", "work"]],
     ["write in a nested transaction", ["nested", "work"]],
     ["catch a nested transaction's error", ["work"]],
     ["send COMMIT", ["work"]],
-  ])("%s keeps %j with its key, or nothing", async (step, rows) => {
-    const kept = submission(pair, [step]);
+  ])("%s keeps %j with its key, or nothing", async (move, rows) => {
+    const kept = submission(pair, [move]);
     expect(await kept.send(app)).toEqual(executed);
     expect(await kept.rows()).toEqual(rows);
 
-    const undone = submission(pair, [step, "throw"]);
+    const undone = submission(pair, [move, "throw"]);
     expect(await undone.send(app)).toEqual(failed("The work failed"));
     await expectUndone(undone);
   });
@@ -36,8 +36,8 @@ describe.each(PAIRS)("$adapter on $store: work that goes on to", (pair) => {
 
   test.each(["swallow a failed statement", "never look at a failed statement"])(
     "%s fails, and names the cause",
-    async (step) => {
-      const booking = submission(pair, [step]);
+    async (move) => {
+      const booking = submission(pair, [move]);
       expect(await booking.send(app)).toEqual(failed("division by zero"));
       await expectUndone(booking);
     },
@@ -53,8 +53,8 @@ describe.each(PAIRS)("$adapter on $store: work that goes on to", (pair) => {
 
   test.each(["write later", "write later through the imported client"])(
     "%s is refused after a rollback",
-    async (step) => {
-      const booking = submission(pair, [step, "throw"]);
+    async (move) => {
+      const booking = submission(pair, [move, "throw"]);
       expect(await booking.send(app)).toEqual(failed("The work failed"));
       expect(await booking.lateWrite()).toMatch(/rolled back|Failed query/);
       await expectUndone(booking);
@@ -64,8 +64,8 @@ describe.each(PAIRS)("$adapter on $store: work that goes on to", (pair) => {
   test.each([
     ["write later", ["work"]],
     ["write later through the imported client", ["late", "work"]],
-  ])("%s leaves %j after a commit", async (step, rows) => {
-    const booking = submission(pair, [step]);
+  ])("%s leaves %j after a commit", async (move, rows) => {
+    const booking = submission(pair, [move]);
     expect(await booking.send(app)).toEqual(executed);
     expect((await booking.lateWrite()) === "written").toBe(rows.includes("late"));
     expect(await booking.rows()).toEqual(rows);

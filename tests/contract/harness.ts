@@ -10,9 +10,20 @@ import { query, startPostgres } from "../support/postgres";
 import { ADAPTERS } from "./adapters";
 import { STORES } from "./stores";
 
-export const PAIRS = Object.keys(STORES).flatMap((store) =>
-  Object.keys(ADAPTERS).map((adapter) => ({ store, adapter })),
-);
+const [stores, adapters] = [Object.keys(STORES), Object.keys(ADAPTERS)];
+
+/** Every adapter on every store. */
+export const PAIRS = stores.flatMap((store) => adapters.map((adapter) => ({ store, adapter })));
+
+/**
+ * The fewest pairs that hold every adapter and every store. The two meet only in the core, so most cases can show
+ * nothing new on the other pairs. Each `shift` gives another set, so that the files cover other pairs.
+ */
+export const coveringPairs = (shift) =>
+  Array.from({ length: Math.max(stores.length, adapters.length) }, (_, index) => ({
+    store: stores[(index + shift) % stores.length],
+    adapter: adapters[index % adapters.length],
+  }));
 
 /** A server whose table of keys is made by the SQL in the docs. */
 export async function startDatabase() {
@@ -55,8 +66,8 @@ export async function startHarness() {
     return { url: `http://127.0.0.1:${port}/book`, kill: () => (child.kill("SIGKILL"), ended) };
   }
 
-  /** One key and its input. Its first run takes `firstSteps` (see server.ts), and any later run just succeeds. */
-  function submission(pair, firstSteps = []) {
+  /** One key and its input. Its first run takes `firstMoves` (see server.ts), and any later run just succeeds. */
+  function submission(pair, firstMoves = []) {
     const id = randomUUID();
     const [running, resumed, late] = [gate(), gate(), gate()];
     const heard = { running: [], committed: [], "late write": [] };
@@ -66,7 +77,7 @@ export async function startHarness() {
       if (heard[event].push(detail) > 1 || event !== "running") return;
       running.open();
       if (held) await resumed.opened;
-      return firstSteps;
+      return firstMoves;
     });
 
     async function send(to, { seat = "1A", key = id, cancel, ...setup } = {}) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { executed, failed, PAIRS, refused, replayOf, startHarness } from "./harness";
+import { coveringPairs, executed, failed, PAIRS, refused, replayOf, startHarness } from "./harness";
 import { STORES } from "./stores";
 
 const { startProcess, submission, untilOneWaits } = await startHarness();
@@ -20,7 +20,9 @@ describe.each(PAIRS)("$adapter on $store", (pair) => {
     expect(booking.commits).toHaveLength(1);
     expect(await booking.rows()).toEqual(["work"]);
   });
+});
 
+describe.each(coveringPairs(0))("$adapter on $store", (pair) => {
   test("when the first attempt fails, a waiting duplicate runs, with the same derived key", async () => {
     const booking = submission(pair, ["call afterCommit", "throw"]);
     const first = await booking.hold(a);
@@ -110,8 +112,8 @@ describe.each(PAIRS)("$adapter on $store", (pair) => {
   test.each([
     ["succeeds, and gets its answer", [], ["work"]],
     ["fails, and closes the key", ["throw"], []],
-  ])("a cancel waits for an attempt that %s", async (_, steps, rows) => {
-    const booking = submission(pair, steps);
+  ])("a cancel waits for an attempt that %s", async (_, moves, rows) => {
+    const booking = submission(pair, moves);
     const first = await booking.hold(a);
     const cancel = booking.send(b, { cancel: true });
     await untilOneWaits();

@@ -1,6 +1,7 @@
 // One app process, which serves the same work through whichever store and adapter a request names.
 import { randomUUID } from "node:crypto";
-import { serve } from "@hono/node-server";
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
 import { afterCommit, derivedKey, outside } from "../../src/idempotency";
 import { ADAPTERS } from "./adapters";
 import { STORES } from "./stores";
@@ -8,8 +9,8 @@ import { STORES } from "./stores";
 const [databaseUrl, testUrl] = process.argv.slice(2);
 const clients = Object.fromEntries(Object.entries(STORES).map(([name, open]) => [name, open(databaseUrl)]));
 
-/** Writes a row, then asks the test for its next steps. The test holds an attempt by not answering yet. */
-async function work({ imported, send, nest }, db, { id }) {
+/** Writes a row, then asks the test for its next moves. The test holds an attempt by not answering yet. */
+async function work({ imported, send, nest }, db, { id }, slowCall) {
   const tell = async (event, detail) =>
     (await fetch(testUrl, { method: "POST", body: JSON.stringify({ id, event, detail }) })).json();
   const write = (client, note) => send(client, `INSERT INTO "Row" VALUES ('${id}', '${note}')`);
@@ -21,7 +22,7 @@ async function work({ imported, send, nest }, db, { id }) {
       .then(() => "written", String)
       .then((result) => tell("late write", result));
 
-  const steps = {
+  const moves = {
     throw: () => Promise.reject(new Error("The work failed.")),
     "write through the imported client": () => write(imported, "imported"),
     "write outside": () => outside(() => write(imported, "outside")),
@@ -43,22 +44,25 @@ async function work({ imported, send, nest }, db, { id }) {
   };
 
   await write(db, "work");
-  for (const step of await tell("running", derivedKey("label"))) await steps[step]();
+  for (const move of await tell("running", derivedKey("label"))) await moves[move]();
   return { run: randomUUID() };
 }
 
-async function answer(request) {
-  const { store, adapter, scope, ...limits } = JSON.parse(request.headers.get("Setup"));
+function answer(request, response) {
+  const { store, adapter, scope, slowCall, ...limits } = JSON.parse(request.headers.setup);
   const options = { store: clients[store].store, scope: () => scope, ...limits };
-  try {
-    return await ADAPTERS[adapter].serve(request, options, (db, input) => work(clients[store], db, input));
-  } catch (error) {
-    return Response.json({ failed: error.message }, { status: 500 });
-  }
+  const { serve, listener } = ADAPTERS[adapter];
+  const run = (db, input) => work(clients[store], db, input, slowCall);
+  if (listener) return listener(options, run)(request, response);
+
+  const failed = (error) => Response.json({ failed: error.message }, { status: 500 });
+  const fetch = async (request) => serve(request, options, run);
+  // With Node's own Request and Response, as in Next.
+  getRequestListener((request) => fetch(request).catch(failed), { overrideGlobalObjects: false })(
+    request,
+    response,
+  );
 }
 
-// With Node's own Request and Response, as in Next.
-serve({ fetch: answer, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false }, ({ port }) =>
-  process.send(port),
-);
+const server = createServer(answer).listen(0, "127.0.0.1", () => process.send(server.address().port));
 process.on("disconnect", () => process.exit());
