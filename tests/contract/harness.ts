@@ -63,21 +63,26 @@ export async function startHarness() {
       once(child, "message"),
       ended.then(() => Promise.reject(new Error("The server process ended before it was ready."))),
     ]);
-    return { url: `http://127.0.0.1:${port}/book`, kill: () => (child.kill("SIGKILL"), ended) };
+    return {
+      url: `http://127.0.0.1:${port}/book`,
+      kill: () => (child.kill("SIGKILL"), ended),
+      freeze: () => child.kill("SIGSTOP"),
+      thaw: () => child.kill("SIGCONT"),
+    };
   }
 
   /** One key and its input. Its first run takes `firstMoves` (see server.ts), and any later run just succeeds. */
   function submission(pair, firstMoves = []) {
     const id = randomUUID();
-    const [running, resumed, late] = [gate(), gate(), gate()];
-    const heard = { running: [], committed: [], "late write": [] };
-    let held = false;
+    const [arrived, resumed, late] = [gate(), gate(), gate()];
+    const heard = { running: [], calling: [], called: [], committed: [], "late write": [] };
+    let holdAt;
     listeners.set(id, async (event, detail) => {
       if (event === "waiting") return late.opened;
-      if (heard[event].push(detail) > 1 || event !== "running") return;
-      running.open();
-      if (held) await resumed.opened;
-      return firstMoves;
+      const count = heard[event].push(detail);
+      if (event === holdAt && count === 1) await (arrived.open(), resumed.opened);
+      if (event === "calling") return `result ${count}`;
+      if (event === "running" && count === 1) return firstMoves;
     });
 
     async function send(to, { seat = "1A", key = id, cancel, ...setup } = {}) {
@@ -99,12 +104,14 @@ export async function startHarness() {
       send,
       /** The `derivedKey` of each run of the work. */
       runs: heard.running,
+      /** The key of each call that its step made. */
+      calls: heard.calling,
       commits: heard.committed,
-      /** Sends the first attempt, and returns once it has written its row. It goes on at `resume()`. */
-      async hold(to, options) {
-        held = true;
+      /** Sends the first attempt, and returns once it has written its row and reported `at`. It goes on at `resume()`. */
+      async hold(to, { at = "running", ...options } = {}) {
+        holdAt = at;
         const answer = send(to, options).catch((error) => ({ lost: String(error) }));
-        expect(await Promise.race([running.opened, answer])).toBeUndefined();
+        expect(await Promise.race([arrived.opened, answer])).toBeUndefined();
         return { answer, resume: () => (resumed.open(), answer) };
       },
       /** Lets a write that the work left behind go ahead, and returns what became of it. */
@@ -117,6 +124,12 @@ export async function startHarness() {
         (await sql(`SELECT note FROM "Row" WHERE id = $1`, id)).map(({ note }) => note).sort(),
       // An action adds to the key that it was sent.
       keys: async () => (await sql(`SELECT FROM "IdempotencyKey" WHERE starts_with(key, $1)`, id)).length,
+      /** Back-dates the lease of a step's call, as if its holder had been silent for that long. */
+      expireLease: () =>
+        sql(
+          `UPDATE "IdempotencyKey" SET "expiresAt" = now() - interval '1 s' WHERE starts_with(key, $1) AND answer IS NULL`,
+          id,
+        ),
       expire: () =>
         sql(
           `UPDATE "IdempotencyKey" SET "expiresAt" = now() - interval '1 s' WHERE starts_with(key, $1)`,

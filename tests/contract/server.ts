@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { afterCommit, derivedKey, outside } from "../../src/idempotency";
+import { afterCommit, derivedKey, outside, step } from "../../src/idempotency";
 import { ADAPTERS } from "./adapters";
 import { STORES } from "./stores";
 
@@ -45,6 +45,11 @@ async function work({ imported, send, nest }, db, { id }, slowCall) {
 
   await write(db, "work");
   for (const move of await tell("running", derivedKey("label"))) await moves[move]();
+  if (slowCall) {
+    const result = await step("call", { id }, (_, key) => tell("calling", key));
+    await write(db, result);
+    await tell("called");
+  }
   return { run: randomUUID() };
 }
 

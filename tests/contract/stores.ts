@@ -9,8 +9,11 @@ import * as nodePostgres from "../../src/idempotency/pg";
 import * as prisma from "../../src/idempotency/prisma";
 import { PrismaClient } from "../../src/server/generated/client";
 
+/** Room for all the attempts that crashes.test.ts holds open at once. */
+const max = 12;
+
 /** Without a listener, an idle connection that breaks would end the process. */
-const poolOn = (url) => new pg.Pool({ connectionString: url }).on("error", () => {});
+const poolOn = (url) => new pg.Pool({ connectionString: url, max }).on("error", () => {});
 
 const onDrizzle = (db) => ({
   imported: drizzle.ambient(db),
@@ -26,7 +29,7 @@ const onDrizzle = (db) => ({
  */
 export const STORES = {
   prisma(url) {
-    const db = prisma.ambient(new PrismaClient({ adapter: new PrismaPg({ connectionString: url }) }));
+    const db = prisma.ambient(new PrismaClient({ adapter: new PrismaPg({ connectionString: url, max }) }));
     return {
       imported: db,
       store: prisma.prismaStore(db),
@@ -49,5 +52,5 @@ export const STORES = {
     };
   },
   "drizzle-node-postgres": (url) => onDrizzle(onNodePostgres(poolOn(url))),
-  "drizzle-postgres-js": (url) => onDrizzle(onPostgresJs(postgres(url, { onnotice() {} }))),
+  "drizzle-postgres-js": (url) => onDrizzle(onPostgresJs(postgres(url, { max, onnotice() {} }))),
 };

@@ -9,6 +9,7 @@ import express from "express";
 import session from "express-session";
 import multer from "multer";
 import { afterAll, describe, expect, test, vi } from "vitest";
+import { step } from "../../src/idempotency";
 import { idempotent } from "../../src/idempotency/express";
 import { conflict, gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
 
@@ -97,6 +98,23 @@ describe("after a conflict the rest runs again, and what came before does not, w
     expect(await send(order)).toMatchObject({ ...answer, replayed: true, cookies: [] });
     expect([await notes(), before.mock.calls.length]).toEqual([["note", "price"], 2]);
   });
+});
+
+test.each([
+  ["lets it through", (label) => label],
+  ["gives it to next", (label, _, next) => label.catch(next)],
+  ["answers it", (label, res) => label.catch(() => void res.status(502).set("First", "1").end())],
+  ["drops it, and never answers", (label) => label.catch(() => {})],
+])("a step is called once when the handler meets its signal and %s", async (_, meet) => {
+  const [call, onError] = [vi.fn(() => "label"), vi.fn((error, _, __, next) => next(error))];
+  const app = express().post("/orders", keyed(), async (_, res, next) => {
+    await write(res.locals.db);
+    const label = await meet(step("label", {}, call), res, next);
+    if (label) res.send(label);
+  });
+  const { status, text, headers } = await (await listen(app.use(onError)))();
+  expect([status, text, headers.first, await notes()]).toEqual([200, "label", undefined, ["note"]]);
+  expect([call.mock.calls.length, onError.mock.calls]).toEqual([1, []]);
 });
 
 test("two before one route are an error", async () => {

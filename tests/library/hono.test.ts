@@ -9,9 +9,10 @@ import { HTTPException } from "hono/http-exception";
 import { streamText } from "hono/streaming";
 import { validator } from "hono/validator";
 import { describe, expect, test, vi } from "vitest";
+import { step } from "../../src/idempotency";
 import { idempotentHandler } from "../../src/idempotency/fetch";
 import { idempotent } from "../../src/idempotency/hono";
-import { conflict, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
+import { conflict, gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
 
 const keyed = (options) => idempotent({ store, scope, ...options });
 /** On Hono's own Node server, which replaces the global Request and Response. */
@@ -70,6 +71,20 @@ describe("after a conflict the rest runs again, unseen by onError, when the midd
     expect(await send(order)).toMatchObject({ ...answer, replayed: true, cookies: [] });
     expect([await notes(), before.mock.calls.length, onError.mock.calls]).toEqual([["note", "price"], 2, []]);
   });
+});
+
+test("a run that a step stopped can go on, and changes nothing for the next", async () => {
+  const [second, firstEnded] = [gate(), gate()];
+  const app = new Hono().use(keyed(), (_, next) => next().finally(firstEnded.open));
+  app.post("/orders/:id", async (c) => {
+    const label = await step("label", {}, () => "label").catch(() => second.opened);
+    if (!label) return (c.status(202), c.header("First", "1"), c.text("first"));
+    await (second.open(), firstEnded.opened);
+    await write(c.var.db);
+    return c.text(`${label} ${c.req.param("id")}`);
+  });
+  const { status, text, headers } = await (await serve(app))({ path: "/orders/7" });
+  expect([status, text, headers.first]).toEqual([200, "label 7", undefined]);
 });
 
 test("in every(), what follows it runs, and is never left out of a second run", async () => {

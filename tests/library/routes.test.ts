@@ -5,11 +5,11 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { redirect } from "next/navigation";
 import { describe, expect, test, vi } from "vitest";
-import { once } from "../../src/idempotency";
+import { once, step } from "../../src/idempotency";
 import * as forExpress from "../../src/idempotency/express";
 import { idempotentHandler } from "../../src/idempotency/fetch";
 import * as forHono from "../../src/idempotency/hono";
-import { conflict, gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
+import { gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
 import released from "./released-routes.json";
 
 const onNode = (fetch) => getRequestListener(fetch, { overrideGlobalObjects: false });
@@ -89,6 +89,7 @@ describe.each(Object.keys(ROUTES))("%s", (kind) => {
     const send = await route(undefined, { onOutcome });
     await send({ body: first });
     expect([(await send({ body: second })).status, await notes()]).toEqual([status, ["note"]]);
+    expect(onOutcome.mock.lastCall[0].outcome).toBe(status === 200 ? "replayed" : "refused");
   });
 
   test.each(released)("a row that version 2 stored replays: $title", async ({ body, row, text }) => {
@@ -147,26 +148,43 @@ describe.each(Object.keys(ROUTES))("%s", (kind) => {
     ]);
   });
 
-  test("a run that ends after the next one has started gives the answer nothing, not even a cookie", async () => {
-    const [second, firstEnded] = [gate(), gate()];
-    let runs = 0;
-    const send = await route(
-      async (db) => {
-        const run = ++runs;
-        if (run === 1)
-          await conflict(db).catch(() => second.opened.finally(() => setTimeout(firstEnded.open, 20)));
-        const slowly = new ReadableStream({
-          async pull(body) {
-            if (run === 2) await (second.open(), firstEnded.opened);
-            body.enqueue(Buffer.from(`run ${run}`));
-            body.close();
-          },
-        });
-        return new Response(slowly, { headers: { "Set-Cookie": `run=${run}` } });
-      },
-      { transactionMs: 1000 },
-    );
-    expect(await send()).toMatchObject({ status: 200, text: "run 2", cookies: ["run=2"] });
+  test.each([
+    ["a Response", () => new Response(null, seeOther)],
+    ["an HTTPException", () => new HTTPException(303, { res: new Response(null, seeOther) })],
+  ])("a redirect that %s carries out of a nested once is never sent", async (_, make) => {
+    const nested = (db) => write(db, "nested").then(raise(make()));
+    const send = await route(() => once({ store, scope: scope(), key: "inner" }, nested));
+    expect(await send()).toMatchObject({
+      status: 500,
+      text: expect.stringContaining("A redirect was thrown"),
+    });
+    expect(await notes()).toEqual([]);
+  });
+
+  test("the error of a step's call is the framework's to answer, and leaves the key free", async () => {
+    const call = vi.fn(() => "label").mockRejectedValueOnce(new Error("The carrier is down"));
+    const send = await route(async () => new Response(await step("label", {}, call)));
+    expect([await send(), await send()]).toMatchObject([
+      { status: 500, text: "The carrier is down" },
+      { text: "label" },
+    ]);
     expect(await notes()).toEqual(["note"]);
+  });
+
+  test("a run that a step stopped, and that answers during the next run, gives the client nothing", async () => {
+    const [second, firstAnswered] = [gate(), gate()];
+    const send = await route(async () => {
+      const label = await step("label", {}, () => "label").catch(() => second.opened);
+      if (label) await (second.open(), firstAnswered.opened);
+      else setImmediate(firstAnswered.open);
+      const run = label ? "second" : "first";
+      return new Response(run, {
+        status: label ? 201 : 200,
+        headers: { "Set-Cookie": `run=${run}`, [run]: "1" },
+      });
+    });
+    const answer = await send();
+    expect(answer).toMatchObject({ status: 201, text: "second", cookies: ["run=second"] });
+    expect([answer.headers.first, await notes()]).toEqual([undefined, ["note"]]);
   });
 });

@@ -20,6 +20,8 @@ export interface Call<Source, Tx> {
   path: string;
   input: () => unknown;
   cancel?: boolean;
+  /** Whether a stored answer is for this call, by what the fingerprint leaves out. If not, the key was reused. */
+  matches?: (answer: Answer) => boolean;
   /** These two go into the claim, as store.ts describes. */
   client?: unknown;
   storeIsChosen?: boolean;
@@ -84,7 +86,7 @@ export function reporter<Source>(
 
 async function answerTo<Source, Tx>(
   settings: Settings<Source>,
-  { store, scope, key, path, input, cancel, client, storeIsChosen }: Call<Source, Tx>,
+  { store, scope, key, path, input, cancel, matches, client, storeIsChosen }: Call<Source, Tx>,
   work: (tx: Tx) => Promise<Answer>,
 ): Promise<Result> {
   if (typeof scope !== "string" || !scope) {
@@ -129,9 +131,7 @@ async function answerTo<Source, Tx>(
   });
   if (outcome.kind === "refused") return outcome;
   const done = outcome.kind === "executed" ? outcome.done : undefined;
-  return {
-    kind: outcome.kind,
-    answer: done?.readBack ?? decode(outcome.answer, codec),
-    returned: done?.returned,
-  };
+  const answer = done?.readBack ?? decode(outcome.answer, codec);
+  if (matches?.(answer) === false) return { kind: "refused", reason: "key-reused" };
+  return { kind: outcome.kind, answer, returned: done?.returned };
 }

@@ -5,12 +5,16 @@ export function readRedirect(error: unknown): { digest: string; url: string; sta
   return url === undefined ? undefined : { digest, url, status: Number(status) };
 }
 
-/** Knows Next's redirect, tRPC's, and those with a 3xx status: React Router's, TanStack's and SvelteKit's. */
+/** Not `instanceof`, since Hono's Node server replaces the global class. */
+export const isResponse = (value: unknown): value is Response =>
+  Object.prototype.toString.call(value) === "[object Response]";
+
+/** Knows Next's redirect, tRPC's, and those with a status: a Response, Hono's HTTPException and SvelteKit's. */
 export function isRedirect(thrown: unknown): boolean {
-  const { status, location, message, args } = Object(thrown) as Record<string, unknown>;
+  const { status, location, message, args, getResponse } = Object(thrown) as Record<string, unknown>;
   if (Array.isArray(args) && String(message).startsWith("Redirect error to")) return true;
-  const hasTarget = thrown instanceof Response || typeof location === "string";
-  return readRedirect(thrown) !== undefined || (hasTarget && Number(status) >= 300 && Number(status) < 400);
+  const isAnswer = isResponse(thrown) || typeof getResponse === "function" || typeof location === "string";
+  return readRedirect(thrown) !== undefined || (isAnswer && Number(status) >= 200 && Number(status) < 400);
 }
 
 /**

@@ -33,7 +33,8 @@ export const REFUSALS: Record<RefusalReason | "cancelled", Refusal> = {
   },
   "ambiguous-batch": {
     status: 400,
-    message: "One Idempotency-Key cannot stand for a batch. Send this call alone, as idempotencyLink does.",
+    message:
+      "One Idempotency-Key cannot stand for a batch or a WebSocket. Send this call alone, over HTTP, as idempotencyLink does.",
   },
   "unsupported-input": {
     status: 400,

@@ -2,7 +2,7 @@ import { AsyncResource } from "node:async_hooks";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import type { NextFunction, Request, Response as ExpressResponse } from "express";
-import { divert } from "../fetch/drafts";
+import { Drafts } from "../fetch/drafts";
 import type { Body } from "../fetch/request";
 import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
@@ -33,7 +33,7 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
   async function answer(request: Request, response: ExpressResponse, following: Following): Promise<void> {
     const [earlier, { locals, statusCode }] = [response.getHeaders(), response];
     const isUnread = !request.readableDidRead;
-    const drafts = divert(response, MEMBERS);
+    const drafts = new Drafts().divert(response, MEMBERS);
     let latest: ServerResponse | undefined;
 
     const run = (db: Tx, body: Body): Promise<Response> =>
@@ -52,9 +52,12 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
           const { handler, routing } = await following.at(index, signal);
           const next: NextFunction = (passed?: unknown) => {
             if (passed && passed !== "route" && passed !== "router") return fail(passed as Error);
+            // A run that has been replaced must not move Express on.
+            if (draft !== latest) return;
             const goOn = (): void => void callHandler(index + 1, passed || undefined).catch(fail);
             // After a middleware that lost the async context, an ambient client would leave the transaction.
-            if (draft === latest) (drafts.isIn(draft) ? goOn : () => context.runInAsyncScope(goOn))();
+            if (drafts.own === draft) goOn();
+            else context.runInAsyncScope(goOn);
           };
           // Awaited, since Express 4 would leave the rejection of a `step` to end the process.
           await handler(Object.assign(own, routing, { next }), response, next);

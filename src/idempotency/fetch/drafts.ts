@@ -4,56 +4,49 @@ import { isPlain } from "../core/fingerprint";
 
 type Members = Record<string, unknown>;
 
-const running = new AsyncLocalStorage<{ target: object; draft: Members }>();
-
-export interface Drafts {
-  /** Calls `run`. All that it does to the diverted members, however late, is done to `draft`. */
-  start<T>(draft: object, run: () => T): T;
-  /** Whether the caller's async context is that of `draft`'s run. */
-  isIn(draft: object): boolean;
-  /** Gives the real members back to all code outside the runs. */
-  end(): void;
-}
+const running = new AsyncLocalStorage<{ drafts: Drafts; draft: object }>();
 
 /**
- * Diverts the members of `target` that make a response to a draft for each run, so that nothing reaches the
- * client before the commit, and nothing of a run that was rolled back ever does.
- * A copy of `target` would not do: helpers that an earlier middleware made still hold the real one.
+ * Gives each run of one request a draft of the response, so that nothing reaches the client before the commit,
+ * and nothing of a run that was rolled back ever does. Handing the run a copy would not do: helpers that an
+ * earlier middleware made still hold the real object. So the real object's members lead to the caller's draft.
  */
-export function divert(target: object, names: string[]): Drafts {
-  const real = Object.create(
-    Object.getPrototypeOf(target) as object,
-    Object.getOwnPropertyDescriptors(target),
-  ) as Members;
-  let latest: Members | undefined;
+export class Drafts {
+  private latest?: object;
 
-  function current(): Members | undefined {
+  /** The draft of the run in whose async context the caller is. */
+  get own(): object | undefined {
     const run = running.getStore();
+    return run?.drafts === this ? run.draft : undefined;
+  }
+
+  divert(target: object, names: string[]): this {
+    const prototype = Object.getPrototypeOf(target) as object;
+    const real = Object.create(prototype, Object.getOwnPropertyDescriptors(target)) as Members;
     // A library with callbacks can lose the async context, and its answer must still wait for the commit.
-    return run?.target === target ? run.draft : latest;
+    const current = () => (this.own ?? this.latest) as Members | undefined;
+    for (const name of names) {
+      Object.defineProperty(target, name, {
+        configurable: true,
+        get: () => (current() ? current()![name] : Reflect.get(real, name, target)),
+        set(value: unknown): void {
+          // A real setter must run on `target`. For a plain field `Reflect.set` declines, and `real` keeps the value.
+          if (current() || !Reflect.set(real, name, value, target)) (current() ?? real)[name] = value;
+        },
+      });
+    }
+    return this;
   }
 
-  for (const name of names) {
-    Object.defineProperty(target, name, {
-      configurable: true,
-      get(): unknown {
-        const draft = current();
-        return draft ? draft[name] : Reflect.get(real, name, target);
-      },
-      set(value: unknown): void {
-        const draft = current();
-        if (draft) draft[name] = value;
-        // A real setter must run on `target`. For a plain field `Reflect.set` declines, and `real` keeps the value.
-        else if (!Reflect.set(real, name, value, target)) real[name] = value;
-      },
-    });
+  /** Calls `run`. All that it does to the diverted members, however late, is done to `draft`. */
+  start<T>(draft: object, run: () => T): T {
+    return running.run({ drafts: this, draft: (this.latest = draft) }, run);
   }
 
-  return {
-    start: (draft, run) => running.run({ target, draft: (latest = draft as Members) }, run),
-    isIn: (draft) => running.getStore()?.draft === draft,
-    end: () => (latest = undefined),
-  };
+  /** Gives the real members back to all code outside the runs. */
+  end(): void {
+    this.latest = undefined;
+  }
 }
 
 /** Parsed input for one run. A handler may change its input, and the next run must not see that. */

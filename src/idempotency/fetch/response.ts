@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { readRedirect } from "../core/redirect";
+import { isResponse, readRedirect } from "../core/redirect";
 import { describeRefusal, REFUSALS } from "../core/refusals";
 
 /** A response as it is stored. Rows outlive releases: add to this, never change it. */
@@ -44,8 +44,7 @@ interface Thrown {
  * A redirect must not reach the framework as an error: it would follow a rollback, and still look like a success.
  */
 export function thrownResponse(error: unknown): Response {
-  // Not `instanceof`, since Hono's Node server replaces the global class.
-  if (Object.prototype.toString.call(error) === "[object Response]") return error as Response;
+  if (isResponse(error)) return error;
   const thrown: Thrown = error ?? {};
   const next = readRedirect(error);
   const [status, location] = [

@@ -46,6 +46,9 @@ class NotFinal extends Error {
   }
 }
 
+/** The cookies that go with each run's answer. They are not stored, so only the attempt that ran sends them. */
+const cookies = new WeakMap<Answer, [string, string][]>();
+
 /** A middleware that stands before many routes also meets requests that only read, and those need no key. */
 export const onlyReads = (method: string, key: string | undefined): boolean =>
   !key && ["GET", "HEAD", "OPTIONS"].includes(method);
@@ -77,33 +80,30 @@ export function keyedRoute<Tx, Source>(
       path: `${method} ${pathname}`,
       input: () => input,
       cancel: asksToCancel(headers.get(CANCEL_HEADER)),
+      matches: (answer: Answer) => (responseIn(answer)?.digits ?? digits) === digits,
     };
 
-    /** The cookies of each run. Only the last run to start can commit, though an earlier one may end later. */
-    const cookies: string[][] = [];
     async function work(db: Tx): Promise<Answer> {
-      const index = cookies.push([]) - 1;
       const response = await (async () => exchange.run(db, body!))().catch(thrownResponse);
       if (!response?.headers) throw new Error("A keyed handler must return a Response.");
       if (!isFinal(response)) throw new NotFinal(response);
-      cookies[index] = response.headers.getSetCookie();
+      const setCookies = [...response.headers].filter(([name]) => name === "set-cookie");
       const stored = { ...(await toStored(response)), digits };
-      return response.status < 400
-        ? { ok: true, data: stored }
-        : { ok: false, code: "RESPONSE", message: "", details: stored };
+      const answer: Answer =
+        response.status < 400
+          ? { ok: true, data: stored }
+          : { ok: false, code: "RESPONSE", message: "", details: stored };
+      cookies.set(answer, setCookies);
+      return answer;
     }
 
     try {
       const result = await attempt(settings, call, work);
       if (result.kind === "refused") return refusal(result.reason, docsUrl);
-      const { answer, kind } = result;
-      if (kind === "replayed" && (responseIn(answer)?.digits ?? digits) !== digits)
-        return refusal("key-reused", docsUrl);
-      const more: [string, string][] =
-        kind === "replayed"
-          ? [[REPLAYED_HEADER, "true"]]
-          : (cookies.at(-1) ?? []).map((cookie) => ["Set-Cookie", cookie]);
-      const stored = responseIn(answer);
+      const more: [string, string][] = result.returned
+        ? (cookies.get(result.returned) ?? [])
+        : [[REPLAYED_HEADER, "true"]];
+      const stored = responseIn(result.answer);
       return stored ? fromStored(stored, more) : refusal("cancelled", docsUrl, Object.fromEntries(more));
     } catch (error) {
       if (error instanceof NotFinal) return error.response;

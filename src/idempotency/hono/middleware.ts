@@ -1,7 +1,7 @@
 import type { Context, Env, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { formEntries } from "../core/fingerprint";
-import { copyOf, divert } from "../fetch/drafts";
+import { copyOf, Drafts } from "../fetch/drafts";
 import { readBytes, readBody, unread, type Body } from "../fetch/request";
 import { thrownResponse } from "../fetch/response";
 import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
@@ -35,19 +35,21 @@ export function idempotent<Tx, E extends Env = any>(
       (part) => [part, c.req.valid(part as never)] as const,
     );
     const variables = c.var as object;
-    const drafts = divert(c, [...RESPONSE, ...HELPERS, ...VARIABLES]);
-    let latest: Context | undefined;
+    const drafts = new Drafts()
+      .divert(c, [...RESPONSE, ...HELPERS, ...VARIABLES])
+      .divert(c.req, ["raw", "routeIndex"]);
+    let latest: (Context & { routeIndex: number }) | undefined;
 
     async function run(db: Tx, body: Body): Promise<Response> {
       const isFirst = !latest;
       if (!isFirst && matchedRoutes(c)[routeIndex]?.handler.name === "every") throw new Error(IN_EVERY);
-      const draft = (latest = new (c.constructor as typeof Context)(raw));
+      const request = { raw: isFirst || !Buffer.isBuffer(body) ? raw : unread(raw, body), routeIndex };
+      const draft = (latest = Object.assign(new (c.constructor as typeof Context)(raw), request));
       setAll(draft, { ...variables, db });
       // Hono sets `error` and then calls `onError`, whose page must not pass for the handler's answer and commit.
       // So the error is thrown on from here, and reaches `onError` after the rollback.
       Object.defineProperty(draft, "error", { set: rethrow });
       for (const [part, data] of valid) c.req.addValidatedData(part, copyOf(data));
-      if (!isFirst && Buffer.isBuffer(body)) c.req.raw = unread(raw, body);
       try {
         await drafts.start(draft, isFirst ? next : () => runAgainAfter(c, routeIndex));
       } catch (error) {
@@ -61,7 +63,9 @@ export function idempotent<Tx, E extends Env = any>(
 
     const read = (maxBytes: number): Promise<Body | undefined> => readCached(c, maxBytes);
     const response = await serve(c as Context<E>, { request: raw, read, run }).finally(() => drafts.end());
+    // An earlier middleware, such as a logger, may look at these afterwards.
     setAll(c, latest?.var ?? {});
+    c.req.routeIndex = latest?.routeIndex ?? routeIndex;
     // With the headers of earlier middleware, which belong to this request and are not stored.
     const whole = c.newResponse(response.body, response);
     c.res = undefined;
@@ -72,6 +76,7 @@ export function idempotent<Tx, E extends Env = any>(
 /** Hono's `next` works once, so a further run calls the matched handlers itself. */
 async function runAgainAfter(c: Context, index: number): Promise<void> {
   const following = matchedRoutes(c)[index + 1];
+  // Hono looks a handler's path parameters up by this.
   c.req.routeIndex = index + 1;
   const response: unknown = await (following
     ? following.handler(c, () => runAgainAfter(c, index + 1))
