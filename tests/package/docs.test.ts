@@ -1,7 +1,9 @@
 // Follows the guide and the recipes in a real create-t3-app project, and runs every snippet of theirs.
 import { join } from "node:path";
+import pg from "pg";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ROOT } from "../../src/server/root";
+import { startSimulator } from "../../src/shop/payments/simulator/simulator";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { emptyFolder, run } from "./project";
 import { testInBrowser } from "./t3/in-browser";
@@ -13,6 +15,9 @@ const folder = emptyFolder();
 const path = join(folder.path, "blog");
 afterAll(postgres.stop);
 afterAll(folder.remove);
+const ledger = new pg.Pool({ connectionString: postgres.url });
+const simulator = await startSimulator(ledger);
+afterAll(() => Promise.all([simulator.stop(), ledger.end()]));
 
 test("the snippets have no `any`, no cast and no silenced error", () => {
   const code = SNIPPETS.map(({ code }) => code.replace(/\/\*\*.*|\/\/ (?!@ts).*|`.*`/g, "")).join();
@@ -38,10 +43,10 @@ describe.each([
   test("the recipe's test passes, and so do those of the snippets that no route reaches", async () => {
     const behindPgbouncer = `npx tsx ${join(ROOT, "tests/support/with-pgbouncer.ts")}`;
     const vitest = `sh -c 'POOLER_URL=$TEST_DATABASE_URL npx vitest run --reporter json --outputFile report.json'`;
-    const env = { ...app.env, TEST_DATABASE_URL: app.env.DATABASE_URL };
+    const env = { ...app.env, TEST_DATABASE_URL: app.env.DATABASE_URL, SIMULATOR_URL: simulator.url };
     await run(path, `${behindPgbouncer} ${vitest} || (cat report.json; false)`, env);
     expect(JSON.parse(await run(path, "cat report.json"))).toMatchObject({
-      numPassedTests: 7,
+      numPassedTests: 10,
       success: true,
     });
   });
