@@ -198,6 +198,28 @@ for (const react of [18, 19]) {
       expect(await blog.titles()).toEqual(["one", "one", "one"]);
     });
 
+    test("with only React Native's globals, the hook and a keyed call each post once", async ({
+      page,
+      blog,
+    }) => {
+      await page.addInitScript(() => {
+        const missing = [
+          [window, "addEventListener", "removeEventListener", "sessionStorage", "crypto"],
+          [AbortSignal, "timeout"],
+          [AbortSignal.prototype, "throwIfAborted", "reason"],
+        ];
+        for (const [owner, ...names] of missing)
+          for (const name of names) Object.defineProperty(owner, name, { value: undefined });
+      });
+      blog.network = losingFirstAnswers();
+      await page.goto("/");
+      await post(page, "a");
+      await shows(page, "success, succeeded a");
+      await button(page, "Add one").click();
+      await logOf(page).toContain("global success one");
+      expect([await blog.titles(), keysOf(blog).size]).toEqual([["a", "one"], 2]);
+    });
+
     test("the guide's component of 0.1.0 books once", async ({ page, blog }) => {
       blog.network = losingFirstAnswers();
       await page.goto("/?throwOnError");

@@ -18,7 +18,7 @@ export async function openBlog() {
   return { serve: (options) => serve(db, options), stop: database.stop };
 }
 
-function routerOf(db, { marked = true, isValid = () => true }) {
+function routerOf(db, { marked = true, isValid = () => true, whileUnprotected }) {
   const t = initTRPC.create({
     transformer: superjson,
     errorFormatter: ({ shape, error }) =>
@@ -32,7 +32,8 @@ function routerOf(db, { marked = true, isValid = () => true }) {
     const [post] = await ctx.db.$queryRaw`INSERT INTO posts (title) VALUES (${title}) RETURNING *`;
     return post;
   });
-  return t.router({ post: { create: insert, update: insert } });
+  const unprotected = t.procedure.mutation(() => whileUnprotected?.());
+  return t.router({ post: { create: insert, update: insert, unprotected } });
 }
 
 /** Serves the blog from an empty table. `files` are served beside it, by path. */
@@ -52,7 +53,12 @@ async function serve(db, { files = {}, ...options } = {}) {
       return new Response(files[pathname] ?? "", { headers: { "Content-Type": type } });
     }
     // Read at once, so that a delayed request can arrive after its page has gone.
-    const copy = new Request(req.url, { method: "POST", headers: req.headers, body: await req.text() });
+    const copy = new Request(req.url, {
+      method: "POST",
+      headers: req.headers,
+      body: await req.text(),
+      signal: req.signal,
+    });
     const [key, cancel] = ["Key", "Cancel"].map((name) => req.headers.get(`Idempotency-${name}`));
     const request = { path: pathname.slice("/trpc/".length), key, cancel: cancel === "true" };
     blog.requests.push(request);

@@ -83,7 +83,7 @@ test("a file is refused by the name of its field", async () => {
   expect(sent).toEqual([]);
 });
 
-test("everything that a browser can import is under 4 kB, minified and gzipped", () => {
+test("everything that a browser can import is under 6 kB, minified and gzipped", () => {
   const contents = `export * from "./client"; export * from "./react";`;
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: "src/idempotency" },
@@ -93,5 +93,5 @@ test("everything that a browser can import is under 4 kB, minified and gzipped",
     format: "esm",
     write: false,
   });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(4000);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(6000);
 });

@@ -75,6 +75,8 @@ function world(strict) {
     signOut: (index) => pick(index)?.fail(httpError(401)),
     wait: () => vi.advanceTimersByTime(10_000),
     sleepForADay() {
+      // A success expires with its key, so a click on the next day is a new intention.
+      if (tab.status() === "succeeded") intention++;
       for (const attempt of tab.sent.splice(0)) attempt.fail(LOST);
       answers.clear();
       vi.setSystemTime(Date.now() + RETENTION_MS);

@@ -1,3 +1,4 @@
+import type { ErrorMark } from "../protocol";
 import type { SubmissionState } from "./state";
 
 const MESSAGES = {
@@ -17,6 +18,29 @@ export class SubmissionError extends Error {
   constructor(reason: keyof typeof MESSAGES, detail = "") {
     super(MESSAGES[reason] + detail);
     this.reason = reason;
+  }
+}
+
+/** What `fetchMutation` throws for a response that is no success. */
+export class ResponseError extends Error {
+  override name = "ResponseError";
+  readonly status: number;
+  /** The response's JSON, or its text if it is not JSON. */
+  readonly body: unknown;
+  /** `data` and `meta` have the shape of tRPC's, so that one retry policy reads both kinds of error. */
+  readonly data: { httpStatus?: number; idempotency?: ErrorMark };
+  readonly meta: { response: Response };
+
+  constructor(response: Response, body: unknown, idempotency?: ErrorMark) {
+    const { status, ok } = response;
+    const { detail, message, error } = Object(body) as Record<string, unknown>;
+    const explanation = [detail, message, error].find((text): text is string => typeof text === "string");
+    super(explanation ?? `The server answered ${status}${ok ? ", but not with JSON" : ""}.`);
+    this.status = status;
+    this.body = body;
+    // A 200 that is not JSON may be a sign-in page or a captive portal, so it counts as a lost answer.
+    this.data = { httpStatus: ok ? undefined : status, idempotency };
+    this.meta = { response };
   }
 }
 

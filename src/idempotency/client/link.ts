@@ -1,30 +1,42 @@
-import {
-  httpLink,
+import type {
+  HTTPLinkOptions,
+  Operation,
+  OperationResultEnvelope,
   TRPCClientError,
-  type HTTPLinkOptions,
-  type Operation,
-  type OperationResultEnvelope,
-  type TRPCLink,
+  TRPCLink,
 } from "@trpc/client";
-import type { AnyTRPCRouter } from "@trpc/server";
-import { observable, observableToPromise } from "@trpc/server/observable";
-import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
-import { SubmissionError } from "./error";
-import { isObject } from "./same";
-import { createSubmission } from "./submission";
+import type { AnyTRPCProcedure, AnyTRPCRouter } from "@trpc/server";
+import { ignoresKey, KEY_USED_HEADER, type Transformer } from "../protocol";
+import { refuseInstances, sendWithRetries, withKey } from "./keyed-call";
+import { checkDurations, signalOrOwn } from "./timeout";
+import { loadTrpc, toObservable } from "./trpc";
+import type { RetryOptions } from "./types";
 
-/** The options of `httpLink`, and two more. */
+/** The dotted paths of a router's mutations. Any string, if the router's type is not known. */
+type MutationPath<Routes> = string extends keyof Routes
+  ? string
+  : {
+      [Name in keyof Routes & string]: Routes[Name] extends AnyTRPCProcedure
+        ? Routes[Name] extends { _def: { type: "mutation" } }
+          ? Name
+          : never
+        : `${Name}.${MutationPath<Routes[Name]>}`;
+    }[keyof Routes & string];
+
+/** A `string[]` that was built elsewhere, and cannot be checked. A list that is written out in place has a `0`. */
+type UncheckedPaths = readonly string[] & { 0?: never };
+
+/** The options of `httpLink`, the time limits, and `keyed`. */
 export type IdempotencyLinkOptions<Router extends AnyTRPCRouter> = HTTPLinkOptions<
   Router["_def"]["_config"]["$types"]
-> & {
-  /**
-   * Paths of mutations, such as `"cart.addOne"`. Each call of one gets a new key, and is retried with it.
-   * A double click is two calls: to make it count once, use `useIdempotentMutation`.
-   */
-  keyed?: readonly string[];
-  /** The server's `retentionMs`, if you have changed it. */
-  retentionMs?: number;
-};
+> &
+  RetryOptions & {
+    /**
+     * Paths of mutations, such as `"cart.addOne"`. Each call of one gets a new key, and is retried with it.
+     * A double click is two calls: to make it count once, use `useIdempotentMutation`.
+     */
+    keyed?: readonly MutationPath<Router["_def"]["record"]>[] | UncheckedPaths;
+  };
 
 /**
  * Sends each call that has a key, or whose path is in `keyed`, as a request of its own with the key in its header.
@@ -34,75 +46,60 @@ export function idempotencyLink<Router extends AnyTRPCRouter = AnyTRPCRouter>(
   options: IdempotencyLinkOptions<Router>,
 ): TRPCLink<Router> {
   type Answer = OperationResultEnvelope<unknown, TRPCClientError<Router>>;
+  checkDurations(options);
+  const reportedPaths = new Set<string>();
+  // Loaded early, while the network is there. After a failure the first call tries again, and reports it.
+  loadTrpc().catch(() => {});
+
+  function reportIfUnprotected(path: string, response: Response | undefined): void {
+    if (response?.headers?.get(KEY_USED_HEADER) !== "false" || reportedPaths.has(path)) return;
+    reportedPaths.add(path);
+    console.error(ignoresKey(path));
+  }
 
   return (runtime) => (call) => {
-    let body: RequestInit["body"];
+    let body: string | undefined;
 
-    function sendOnce(op: Operation): ReturnType<typeof call.next> {
-      let response: unknown;
-      const sendWithKey = async (url: string, init: RequestInit): Promise<unknown> => {
-        const headers = new Headers(init.headers);
-        headers.set(KEY_HEADER, op.context.idempotencyKey as string);
-        if (op.context.idempotencyCancel) headers.set(CANCEL_HEADER, "true");
-        // A retry sends the first attempt's bytes, even if the caller has changed its input object since.
-        body ??= init.body;
-        return (response = await (options.fetch ?? fetch)(url, { ...init, headers, body }));
-      };
-      const link = httpLink<Router>({ ...options, fetch: sendWithKey });
+    async function sendOnce(op: Operation): Promise<Answer> {
+      // Serialised in the caller's tick and only once, since the caller may go on to change its input object.
+      body ??= toJson(op.input, options);
+      const { httpLink } = await loadTrpc();
+      let response: Response | undefined;
+      async function fetchWithKey(url: string, init: RequestInit): Promise<Response> {
+        const request = { ...init, headers: withKey(init.headers, op.context), body: body ?? init.body };
+        return (response = (await (options.fetch ?? fetch)(url, request)) as Response);
+      }
+      const link = httpLink<Router>({ ...options, fetch: fetchWithKey })(runtime);
+      const signal = signalOrOwn(op.signal, options.attemptMs);
 
-      return observable((observer) =>
-        link(runtime)({ ...call, op }).subscribe({
-          ...observer,
-          error(error) {
-            // tRPC drops the response when its body is not JSON, and with it a gateway's Retry-After.
-            error.meta = { response, ...error.meta };
-            observer.error(error);
-          },
+      const answer = await new Promise<Answer>((next, reject) =>
+        link({ ...call, op: { ...op, signal } }).subscribe({
+          next,
+          // tRPC drops the response when its body is not JSON, and with it a gateway's Retry-After.
+          error: (error) => reject(Object.assign(error, { meta: { response, ...error.meta } })),
         }),
       );
+      reportIfUnprotected(op.path, response);
+      return answer;
     }
 
     const { op } = call;
-    if (typeof op.context.idempotencyKey === "string") return sendOnce(op);
-    if (op.type !== "mutation" || !options.keyed?.includes(op.path)) return call.next(op);
+    if (typeof op.context.idempotencyKey === "string") return toObservable(op, () => sendOnce(op));
+    if (op.type !== "mutation" || !(options.keyed as string[] | undefined)?.includes(op.path))
+      return call.next(op);
 
-    return observable((observer) => {
-      refuseFiles(op.input, "input");
-      op.signal?.throwIfAborted();
-      const fail = (error: unknown): void => observer.error(TRPCClientError.from(error as Error));
-      op.signal?.addEventListener("abort", () => fail(op.signal?.reason));
-
-      let left = false;
-      const { submit, getState } = createSubmission<void, Answer>({
-        name: op.path,
-        storage: "memory",
-        retentionMs: options.retentionMs,
-        // Once the caller has left, an attempt that is never answered ends the retries.
-        mutate: (_, attempt) =>
-          left
-            ? new Promise(() => {})
-            : observableToPromise(
-                sendOnce({ ...op, ...attempt, context: { ...op.context, ...attempt.context } }),
-              ),
-        onPending: (_, outcome) =>
-          void outcome.then(
-            (answer) => {
-              observer.next(answer);
-              observer.complete();
-            },
-            // Call sites read `error.data`, so when the retries run out they get the last attempt's error.
-            (error) => fail((getState() as { error?: unknown }).error ?? error),
-          ),
-      });
-      submit();
-      return () => (left = true);
+    return toObservable(op, async (signal) => {
+      refuseInstances(op.input, [Blob]);
+      const send = (attempt: Pick<Operation, "context" | "signal">): Promise<Answer> =>
+        sendOnce({ ...op, ...attempt, context: { ...op.context, ...attempt.context } });
+      return sendWithRetries(send, options, signal);
     });
   };
 }
 
-/** JSON would send a file as `{}`, and the server could not tell that anything is missing. */
-function refuseFiles(value: unknown, path: string): void {
-  if (value instanceof Blob) throw new SubmissionError("unsavable", `${path} is a file.`);
-  if (isObject(value))
-    for (const [name, field] of Object.entries(value)) refuseFiles(field, `${path}.${name}`);
+/** The body that `httpLink` would send, or `undefined` for the kinds of input that it sends as they are. */
+function toJson(input: unknown, options: object): string | undefined {
+  if ([FormData, Blob, Uint8Array].some((type) => input instanceof type)) return undefined;
+  const { transformer } = options as { transformer?: Transformer & { input?: Transformer } };
+  return JSON.stringify(transformer ? (transformer.input ?? transformer).serialize(input) : input);
 }

@@ -1,6 +1,7 @@
 import { REPLAYED_HEADER, type ErrorMark } from "../protocol";
+import { ResponseError, SubmissionError } from "./error";
 
-/** What tRPC's client puts on an error. A lost connection or a gateway's HTML page leaves no `data`. */
+/** What tRPC's client and `fetchMutation` put on an error. A lost connection or a gateway's HTML page leaves no `data`. */
 interface ClientError {
   data?: { httpStatus?: number; idempotency?: ErrorMark | null } | null;
   meta?: { response?: { status?: number; headers?: Headers } };
@@ -9,10 +10,14 @@ interface ClientError {
 export type Verdict =
   /** The key holds a rejection: no attempt with it has succeeded, and none will. */
   | "rejected"
-  /** The same, and a cancel stored that rejection. */
+  /** The key holds the rejection that a cancel stores. */
   | "cancelled"
   /** The validator refused this attempt. The key is still free, so a twin may yet pass. */
   | "invalid"
+  /** A plain route said no, and a first answer does not say whether the key now holds that "no". */
+  | "denied"
+  /** The server is still working on an earlier attempt. */
+  | "in-progress"
   /** The app answered 500. It may have committed first, and it may fail on this input for ever. */
   | "failed"
   /** This attempt may have done the work, or the next one may. */
@@ -22,38 +27,45 @@ export type Verdict =
   /** The key holds the answer to a request with other input. */
   | "key-reused";
 
+/** What the error of one attempt says about its submission. */
 export function judge(error: unknown, wasCancel?: boolean): Verdict {
   const { data, meta }: ClientError = error ?? {};
   const { httpStatus, idempotency: mark } = data ?? {};
+  const headers = meta?.response?.headers;
+  const isPlainRoute = error instanceof ResponseError;
+  // The input could not be turned into a request, so nothing was sent.
+  if (error instanceof SubmissionError) return "turned-away";
   if (mark?.kind === "rejection")
     return (mark.details as { reason?: unknown } | null)?.reason === "cancelled" ? "cancelled" : "rejected";
   if (mark?.kind === "invalid-input") return "invalid";
-  if (mark?.reason === "key-reused") return "key-reused";
+  if (mark?.reason === "key-reused" || mark?.reason === "in-progress") return mark.reason;
   // A gateway's 413 has no `data`, like a lost answer, but sending the same body again cannot help.
   if (meta?.response?.status === 413) return "turned-away";
-  // Only the app's own errors have `data`, so a gateway's 500 is not counted here.
+  // In tRPC only the app's own errors have `data`, so a gateway's 500 is not counted here.
   if (httpStatus === 500) return "failed";
   // The answer was lost or the server failed, perhaps after it committed.
   if (!httpStatus || httpStatus >= 500) return "retry";
   // For an app whose errorFormatter leaves out the mark: only a stored rejection comes back as a replay.
-  if (meta?.response?.headers?.get(REPLAYED_HEADER)) return httpStatus === 412 ? "cancelled" : "rejected";
+  if (headers?.get(REPLAYED_HEADER)) return httpStatus === 412 ? "cancelled" : "rejected";
   // In such an app a cancel's first 412 is not yet a replay, so ask again.
   if (wasCancel && httpStatus === 412) return "retry";
-  // Timed out, still in progress, or asked to slow down.
+  // In such an app the wait that a 409 asks for is the only sign of work in progress.
+  if (httpStatus === 409 && headers?.get("Retry-After") && !isPlainRoute) return "in-progress";
+  // Timed out, in conflict, or asked to slow down.
   if (httpStatus === 408 || httpStatus === 409 || httpStatus === 429) return "retry";
   // A 401, say: the session may have ended after an earlier attempt got through.
-  return "turned-away";
+  return isPlainRoute && httpStatus !== 401 && !wasCancel ? "denied" : "turned-away";
 }
 
-/** One or two may be bad luck. A third suggests that the app will always fail on this input. */
+/** One or two answers of 500 may be bad luck. A third suggests that the app will always fail on this input. */
 export const FAILURES_BEFORE_CANCEL = 3;
 
 /** About ten seconds in all: enough for a server to restart, and about as long as a person will watch. */
 const BACKOFF_MS = [400, 800, 1600, 3200, 6400];
-/** Past this, say so and let the person choose when to resend. */
+/** A longer wait ends the retries, so that the person can choose when to resend. */
 const LONGEST_WAIT_MS = 60_000;
 
-/** The number of the last retry. A cancel stays at its delay until the server can be reached. */
+/** The number of the last retry. A cancel keeps retrying at that retry's delay until the server can be reached. */
 export const LAST_RETRY = BACKOFF_MS.length - 1;
 
 /** How long to wait before the next attempt, or `undefined` when the retries are used up. */

@@ -1,8 +1,10 @@
 import { RETENTION_MS, type Transformer } from "../protocol";
+import { randomKey } from "./random-key";
 import { isObject, same } from "./same";
 
 /** A submission as it is kept between page loads. Saved ones outlive releases: add to this, never change it. */
 export interface Saved<Input, Output> {
+  /** Of this format. The app's own `version` option is `appVersion`. */
   version: 1;
   key: string;
   input: Input;
@@ -10,6 +12,9 @@ export interface Saved<Input, Output> {
   createdAt: number;
   cancelling?: true;
   success?: { data: Output };
+  succeededAt?: number;
+  /** The app's version at the first attempt, whose answer a replay still has after a deploy. */
+  appVersion?: string | number;
 }
 
 export interface SavedOptions {
@@ -22,9 +27,18 @@ export interface SavedOptions {
    * `"memory"` writes nothing, for a form with a password in it. A reload then forgets the submission.
    */
   storage?: Pick<Storage, "getItem" | "setItem" | "removeItem"> | "memory";
+  /** The value of the server's `scope`. Keys are private to a scope, so in another the same key would run again. */
+  owner?: string;
+  /**
+   * For this long after a success, the same input is the same submission. After that it is a new one.
+   * Default: as long as the key is safe to resend.
+   */
+  repeatMs?: number;
+  /** Change it when the answer changes shape: a saved success of another version is forgotten. */
+  version?: string | number;
 }
 
-const slot = (name: string): string => `order-once:submission:${name}`;
+const storageKey = (name: string): string => `order-once:submission:${name}`;
 
 const storageOf = ({ storage }: SavedOptions): Exclude<SavedOptions["storage"], "memory"> =>
   storage === "memory" ? undefined : (storage ?? sessionStorage);
@@ -35,26 +49,22 @@ const encode = (value: unknown, { transformer }: SavedOptions): string =>
 const decode = (text: string, { transformer }: SavedOptions): unknown =>
   transformer ? transformer.deserialize(JSON.parse(text)) : JSON.parse(text);
 
-/** The copy that a reload would read back. Sending that from the start keeps every attempt identical. */
-function freeze<T extends object>(value: T, options: SavedOptions): T {
+/** The copy that a reload would read back. Sending that copy from the start keeps every attempt identical. */
+function copyAsSaved<T extends object>(value: T, options: SavedOptions): T {
   return decode(encode(value, options), options) as T;
 }
 
 /** A submission with a new key, and a copy of the input that later edits cannot change. */
-export function create<Input, Output>(
-  input: Input,
-  options: SavedOptions & { owner?: string },
-): Saved<Input, Output> {
-  // 128 random bits. `crypto.randomUUID` would do, but a page served over plain HTTP does not have it.
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const key = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return freeze({ version: 1, key, input, owner: options.owner ?? "", createdAt: Date.now() }, options);
+export function newSubmission<Input, Output>(input: Input, options: SavedOptions): Saved<Input, Output> {
+  const [owner, appVersion] = [options.owner ?? "", options.version];
+  const saved = { version: 1 as const, key: randomKey(), input, owner, createdAt: Date.now() };
+  return { ...copyAsSaved(saved, options), ...(appVersion !== undefined && { appVersion }) };
 }
 
 /** Stop well before the server forgets the key: an attempt spends time on the way, and clocks drift. */
 const SAFE_SHARE_OF_RETENTION = 0.95;
 
-/** Why the server would take this key for a new one, if it would. */
+/** Why the server would treat the submission's key as a new one, if it would. */
 export function staleness(
   { owner, createdAt }: Saved<unknown, unknown>,
   options: { owner?: string; retentionMs?: number },
@@ -64,18 +74,25 @@ export function staleness(
   return Math.abs(Date.now() - createdAt) > safeMs ? "expired" : undefined;
 }
 
+/** Whether the submission succeeded so long ago that the same input now means a new submission. */
+export function isPastRepeat(saved: Saved<unknown, unknown>, options: SavedOptions): boolean {
+  const { success, createdAt, succeededAt = createdAt } = saved;
+  if (!success) return false;
+  return !!staleness(saved, options) || Math.abs(Date.now() - succeededAt) >= (options.repeatMs ?? Infinity);
+}
+
 /** Longer than any real field's path, so that the search ends in an input that contains itself. */
 const MAX_PATH_LENGTH = 200;
 
 /** Names the field that saving would change or lose, if there is one. */
-export function unsavable(value: unknown, path: string, options: SavedOptions): string | undefined {
+export function findUnsavable(value: unknown, path: string, options: SavedOptions): string | undefined {
   try {
-    if (same(value, freeze({ value }, options).value)) return undefined;
+    if (same(value, copyAsSaved({ value }, options).value)) return undefined;
   } catch {
-    // JSON throws on a BigInt and on a cycle. The search below finds it.
+    // JSON throws on a BigInt and on a cycle. The search below finds that field.
   }
   for (const [name, field] of isObject(value) && path.length < MAX_PATH_LENGTH ? Object.entries(value) : []) {
-    const found = unsavable(field, `${path}.${name}`, options);
+    const found = findUnsavable(field, `${path}.${name}`, options);
     if (found) return found;
   }
   return `${path} cannot be saved: use plain data, or a transformer.`;
@@ -83,22 +100,23 @@ export function unsavable(value: unknown, path: string, options: SavedOptions): 
 
 export function load<Input, Output>(options: SavedOptions): Saved<Input, Output> | undefined {
   try {
-    const text = storageOf(options)?.getItem(slot(options.name));
+    const text = storageOf(options)?.getItem(storageKey(options.name));
     const saved = text ? (decode(text, options) as Saved<Input, Output>) : undefined;
     return saved?.version === 1 ? saved : undefined;
   } catch {
+    // Storage is blocked or absent, or holds text that this transformer cannot read.
     return undefined;
   }
 }
 
-/** Says so if the storage has no room for it. */
+/** Saves the submission, or removes it if given none. Returns a message if the storage has no room. */
 export function save(saved: Saved<unknown, unknown> | undefined, options: SavedOptions): string | undefined {
   try {
     const storage = storageOf(options);
-    if (saved) storage?.setItem(slot(options.name), encode(saved, options));
-    else storage?.removeItem(slot(options.name));
+    if (saved) storage?.setItem(storageKey(options.name), encode(saved, options));
+    else storage?.removeItem(storageKey(options.name));
   } catch (error) {
-    // Any other error means that storage is blocked. The submission lives in memory until the page goes.
+    // Any other error means that storage is blocked or absent. The submission lives in memory until the page goes.
     if ((error as Error).name === "QuotaExceededError") return "input is too large for the storage quota.";
   }
 }

@@ -1,17 +1,16 @@
 import { errorOf, SubmissionError } from "./error";
 import { FAILURES_BEFORE_CANCEL, judge, LAST_RETRY, retryDelayMs } from "./retry";
 import { same } from "./same";
-import { create, load, save, staleness, unsavable, type Saved } from "./saved";
+import { findUnsavable, isPastRepeat, load, newSubmission, save, staleness, type Saved } from "./saved";
 import { IDLE, isPending, type SubmissionState } from "./state";
+import { attemptSignal, checkDurations } from "./timeout";
 import type { Mutate, Submission, SubmissionOptions } from "./types";
 
-/** Twice the server's default wait, so that a duplicate hears its answer before it gives up. */
-const ATTEMPT_TIMEOUT_MS = 10_000;
-
-/** The state machine under both hooks and the link, for use without React. */
+/** The state machine under both hooks, the link and `fetchMutation`, for use without React. */
 export function createSubmission<Input, Output>(
   options: SubmissionOptions<Input, Output>,
 ): Submission<Input, Output> {
+  checkDurations(options);
   let state: SubmissionState<Input, Output> = IDLE;
   let retryTimer: ReturnType<typeof setTimeout> | undefined;
   let settleOutcome: (() => void) | undefined;
@@ -20,20 +19,20 @@ export function createSubmission<Input, Output>(
   // The present submission, and what is known of its attempts. `begin` resets them all.
   let current: Saved<Input, Output> | undefined;
   let mutate: Mutate<Input, Output> | undefined;
-  let inFlight: number, retries: number, failures: number;
+  let attemptsInFlight: number, retries: number, serverErrors: number;
   /** Whether an attempt may have done the work without our hearing of it. */
   let inDoubt: boolean;
-  /** The error that made us cancel, when nobody asked us to. */
-  let cancelFor: unknown;
+  /** The error that started an automatic cancel, as opposed to a call of `cancel`. */
+  let cancelCause: unknown;
 
   function begin(saved: Saved<Input, Output>, sentBefore: boolean): void {
     current = saved;
     inDoubt = sentBefore;
-    inFlight = retries = failures = 0;
-    mutate = cancelFor = undefined;
+    attemptsInFlight = retries = serverErrors = 0;
+    mutate = cancelCause = undefined;
   }
 
-  function become(next: SubmissionState<Input, Output>): void {
+  function setState(next: SubmissionState<Input, Output>): void {
     clearTimeout(retryTimer);
     const wasPending = isPending(state);
     state = next;
@@ -47,73 +46,78 @@ export function createSubmission<Input, Output>(
       settleOutcome = () => (state.status === "succeeded" ? resolve(state.data) : reject(errorOf(state)!));
     });
 
-  function forget(next: SubmissionState<Input, Output>): void {
+  function discard(next: SubmissionState<Input, Output>): void {
     current = undefined;
     save(undefined, options);
-    become(next);
+    setState(next);
   }
 
-  async function attempt(mine: Saved<Input, Output>): Promise<void> {
-    const { key, input, cancelling } = mine;
+  async function attempt(submission: Saved<Input, Output>): Promise<void> {
+    const { key, input, cancelling } = submission;
     // Checked for every attempt: a retry's timer can sleep through the night with its laptop.
-    const reason = staleness(mine, options);
-    if (reason) return mine.success ? undefined : become({ status: "stale", key, reason });
+    const reason = staleness(submission, options);
+    if (reason) return submission.success ? undefined : setState({ status: "stale", key, reason });
 
     // A later render may bring the `mutate` of another procedure, which must not get this key.
     mutate ??= options.mutate;
-    const context = { idempotencyKey: key, idempotencyCancel: cancelFor ? true : cancelling };
-    inFlight++;
-    if (!mine.success) become({ status: "sending", key, input, cancelling, retries });
+    const context = { idempotencyKey: key, idempotencyCancel: cancelCause ? true : cancelling };
+    attemptsInFlight++;
+    if (!submission.success) setState({ status: "sending", key, input, cancelling, retries });
     let result: { data: Output } | { error: unknown };
     try {
-      result = { data: await mutate(input, { context, signal: AbortSignal.timeout(ATTEMPT_TIMEOUT_MS) }) };
+      result = { data: await mutate(input, { context, signal: attemptSignal(options.attemptMs) }) };
     } catch (error) {
       result = { error };
     }
 
-    // The first final answer settles it. What its twins hear after that changes nothing.
-    if (mine !== current || mine.success) return;
-    inFlight--;
-    if ("error" in result) return failed(mine, result.error, context.idempotencyCancel);
-    mine.success = result;
-    save(mine, options);
-    become({ status: "succeeded", key, input, ...result });
+    // The first final answer settles the submission. Later answers to its other attempts change nothing.
+    if (submission !== current || submission.success) return;
+    attemptsInFlight--;
+    if ("error" in result) return handleFailure(submission, result.error, context.idempotencyCancel);
+    submission.success = result;
+    submission.succeededAt = Date.now();
+    save(submission, options);
+    setState({ status: "succeeded", key, input, ...result });
     options.onSuccess?.(result.data);
   }
 
-  function failed(mine: Saved<Input, Output>, error: unknown, wasCancel?: true): void {
-    const { key, input, cancelling } = mine;
+  function handleFailure(submission: Saved<Input, Output>, error: unknown, wasCancel?: true): void {
+    const { key, input, cancelling } = submission;
     const verdict = judge(error, wasCancel);
-    if (verdict === "rejected") return forget({ status: "rejected", key, input, error });
+    if (verdict === "rejected") return discard({ status: "rejected", key, input, error });
     if (verdict === "cancelled")
-      return forget({ status: "rejected", key, input, error: cancelFor ?? error, cancelled: cancelling });
-    if (verdict !== "turned-away" && verdict !== "invalid") inDoubt = true;
+      return discard({ status: "rejected", key, input, error: cancelCause ?? error, cancelled: cancelling });
+    if (!["turned-away", "invalid", "denied"].includes(verdict)) inDoubt = true;
     // The last attempt to come back decides, so ten clicks start one series of retries and not ten.
-    if (inFlight) return;
+    if (attemptsInFlight) return;
 
     // With no attempt in doubt, nothing was done. And a server that calls a cancel invalid does not know
     // the header, so it has no surer answer to give.
     if (!inDoubt || (verdict === "invalid" && wasCancel))
-      return forget({ status: "rejected", key, input, error });
-    if (verdict === "key-reused") return become({ status: "stale", key, reason: verdict });
-    if (verdict === "turned-away") return become({ status: "unknown", key, input, cancelling, error });
-    // Retries will not mend these, but a delayed attempt could still succeed. Only a cancel rules that out.
-    if (verdict === "invalid" || (verdict === "failed" && ++failures === FAILURES_BEFORE_CANCEL)) {
-      cancelFor = error;
+      return discard({ status: "rejected", key, input, error });
+    if (verdict === "key-reused") return setState({ status: "stale", key, reason: verdict });
+    if (verdict === "turned-away") return setState({ status: "unknown", key, input, cancelling, error });
+    const keepsFailing = verdict === "failed" && ++serverErrors === FAILURES_BEFORE_CANCEL;
+    // A retry would fail the same way, but a delayed attempt could still succeed. Only a cancel rules that out.
+    if (verdict === "invalid" || verdict === "denied" || keepsFailing) {
+      cancelCause = error;
       retries++;
-      return void attempt(mine);
+      return void attempt(submission);
     }
-    // Asked only after a failure, since a browser that calls itself offline can still reach localhost.
+    // `onLine` is read only after a failure, since a browser that calls itself offline can still reach localhost.
     if (globalThis.navigator?.onLine === false) {
       globalThis.addEventListener?.("online", resume, { once: true });
-      return become({ status: "offline", key, input, cancelling });
+      return setState({ status: "offline", key, input, cancelling });
     }
 
-    const step = cancelling && verdict === "retry" ? Math.min(retries, LAST_RETRY) : retries;
-    const delayMs = retryDelayMs(error, step, Date.now(), Math.random());
-    if (!delayMs) return become({ status: "unknown", key, input, cancelling, error });
-    become({ status: "sending", key, input, cancelling, retries: ++retries });
-    retryTimer = setTimeout(() => void attempt(mine), delayMs);
+    // A server that is still working uses up no retry, and neither does a cancel that cannot get through.
+    const isWorking = verdict === "in-progress";
+    const backoffStep = cancelling && verdict === "retry" ? Math.min(retries, LAST_RETRY) : retries;
+    const delayMs = retryDelayMs(error, isWorking ? 0 : backoffStep, Date.now(), Math.random());
+    if (!delayMs) return setState({ status: "unknown", key, input, cancelling, error });
+    if (!isWorking) retries++;
+    setState({ status: "sending", key, input, cancelling, retries });
+    retryTimer = setTimeout(() => void attempt(submission), delayMs);
   }
 
   /**
@@ -124,18 +128,19 @@ export function createSubmission<Input, Output>(
     const saved = load<Input, Output>(options);
     const found = saved && saved.key !== current?.key;
     if (found) begin(saved, true);
-    if (current?.success && staleness(current, options) === "other-owner") forget(IDLE);
+    const isOutdated = found && (saved.appVersion !== options.version || isPastRepeat(saved, options));
+    if (current?.success && (isOutdated || staleness(current, options) === "other-owner")) discard(IDLE);
     else if (found && saved.success)
-      become({ status: "succeeded", key: saved.key, input: saved.input, ...saved.success });
+      setState({ status: "succeeded", key: saved.key, input: saved.input, ...saved.success });
     return found && !saved.success;
   }
 
   function resend(): void {
     retries = 0;
-    // If our own cancel got nowhere either, give the work another chance.
+    // If the automatic cancel got no answer either, give the work another chance.
     if (state.status === "unknown") {
-      failures = 0;
-      cancelFor = undefined;
+      serverErrors = 0;
+      cancelCause = undefined;
     }
     if (current) void attempt(current);
   }
@@ -164,11 +169,11 @@ export function createSubmission<Input, Output>(
     submit(input) {
       const adopted = adoptSaved();
       const differs = current && !same(input, current.input);
-      if (!current || (differs && current.success && options.strict)) {
-        const lostField = unsavable(input, "input", options);
+      if (!current || isPastRepeat(current, options) || (differs && current.success && options.strict)) {
+        const lostField = findUnsavable(input, "input", options);
         if (lostField) refuse("unsavable", lostField);
-        // Made and saved in this tick, before anything is sent: a second click finds it, and so does a reload.
-        const saved = create<Input, Output>(input, options);
+        // The key is made and saved in this tick, before anything is sent: a second click finds it, and so does a reload.
+        const saved = newSubmission<Input, Output>(input, options);
         const noRoom = save(saved, options);
         if (noRoom) refuse("unsavable", noRoom);
         begin(saved, false);
@@ -183,13 +188,13 @@ export function createSubmission<Input, Output>(
     cancel() {
       adoptSaved();
       if (!current || current.success) return;
-      // Saved, so that a reload goes on cancelling and does not run the work after all.
+      // The cancel is saved, so that a reload goes on cancelling and does not run the work after all.
       current.cancelling = true;
       save(current, options);
       resend();
     },
     reset() {
-      if (["succeeded", "rejected", "stale"].includes(state.status)) forget(IDLE);
+      if (["succeeded", "rejected", "stale"].includes(state.status)) discard(IDLE);
     },
     resume,
   };

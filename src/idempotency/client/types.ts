@@ -1,27 +1,31 @@
 import type { SavedOptions } from "./saved";
 import type { SubmissionState } from "./state";
 
-/** The `mutate` of a keyed procedure on a tRPC client, such as `client.order.create.mutate`. */
+/** The `mutate` of a keyed procedure on a tRPC client, such as `client.order.create.mutate`, or a `fetchMutation`. */
 export type Mutate<Input, Output> = (
   input: Input,
   options: { context: { idempotencyKey: string; idempotencyCancel?: true }; signal: AbortSignal },
 ) => Promise<Output>;
 
-/** Options of `createSubmission`. They are read afresh at each use. */
-export interface SubmissionOptions<Input, Output> extends SavedOptions {
-  /** Sends one attempt, and must not retry. A submission keeps the `mutate` that it began with. */
-  mutate: Mutate<Input, Output>;
-  /** Who is signed in. Keys are private to a caller, so under another id the same key would run again. */
-  owner?: string;
+/** The time limits that the hooks, `createSubmission`, the link and `fetchMutation` all take. */
+export interface RetryOptions {
+  /** How long to wait for one attempt. Default 10 s. Keep it above the server's `waitMs`. */
+  attemptMs?: number;
   /** The server's `retentionMs`, if you have changed it. */
   retentionMs?: number;
+}
+
+/** Options of `createSubmission`. They are read afresh at each use. */
+export interface SubmissionOptions<Input, Output> extends SavedOptions, RetryOptions {
+  /** Sends one attempt, and must not retry. A submission keeps the `mutate` that it began with. */
+  mutate: Mutate<Input, Output>;
   /** Called once for a submission, however many of its attempts are answered. */
   onSuccess?: (data: Output) => void;
   /** Called when the submission becomes pending. `outcome` settles when it is not pending any more. */
   onPending?: (input: Input, outcome: Promise<Output>) => void;
   /**
    * The rules of `useIdempotentMutation`: other input after a success starts a new submission, and `submit`
-   * throws a `SubmissionError` for input that it cannot take. Without this it warns and goes on.
+   * throws a `SubmissionError` for input that it cannot take. Without `strict` it warns and goes on.
    */
   strict?: boolean;
 }
@@ -39,6 +43,6 @@ export interface Submission<Input, Output> {
   cancel: () => void;
   /** Forgets a submission that succeeded, was rejected or is stale. One that may yet succeed is kept. */
   reset: () => void;
-  /** Picks up a saved or offline submission. Call it on `load` and `pageshow`; twice is harmless. */
+  /** Picks up a saved or offline submission. Call it on `load` and `pageshow`; calling it twice is harmless. */
   resume: () => void;
 }

@@ -18,7 +18,7 @@ interface Form<Input, Output> extends Submission<Input, Output> {
   result?: Promise<Output>;
 }
 
-/** Outside React, so that a submission outlives its component even where storage is blocked. */
+/** Forms are kept outside React, so that a submission outlives its component even where storage is blocked. */
 const forms = new Map<string, unknown>();
 
 function formNamed<Input, Output>({ ...options }: SubmissionOptions<Input, Output>): Form<Input, Output> {
@@ -29,36 +29,37 @@ function formNamed<Input, Output>({ ...options }: SubmissionOptions<Input, Outpu
 }
 
 /** Gives the form a component's options, and the callbacks of one call. */
-type Update<Input, Output> = (callbacks?: MutateOptions<Output, Error, Input>) => void;
+type ApplyOptions<Input, Output> = (callbacks?: MutateOptions<Output, Error, Input>) => void;
 
-/** What both hooks stand on: it joins a component to its form, and reports each submission to TanStack. */
+/** The shared part of both hooks: joins a component to its form, and reports each submission to TanStack. */
 export function useForm<Input, Output>(
   options: SubmissionOptions<Input, Output>,
   mutation?: UseMutationOptions<Output, Error, Input>,
-): [SubmissionState<Input, Output>, Form<Input, Output>, Update<Input, Output>] {
+): [SubmissionState<Input, Output>, Form<Input, Output>, ApplyOptions<Input, Output>] {
   const form = formNamed(options);
   const [report] = useReport(options.name, mutation);
 
-  const update: Update<Input, Output> = (callbacks) => {
+  const applyOptions: ApplyOptions<Input, Output> = (callbacks) => {
     Object.assign(form.options, { owner: undefined, onSuccess: undefined, strict: false }, options, {
       onPending(input: Input, outcome: Promise<Output>) {
         form.result = report(input, outcome, callbacks);
       },
     });
   };
-  // This runs before the effects of any child, which may submit. Unlike a layout effect, it is silent on a server.
-  useInsertionEffect(() => update());
+  // An insertion effect runs before the effects of any child, which may submit, and does not warn on a server.
+  useInsertionEffect(() => applyOptions());
 
   const { subscribe, getState, resume } = form;
   useEffect(() => {
     resume();
-    // A function of its own, or one component that leaves would remove the listener of all.
+    // Each component has its own listener, or the first to unmount would remove the listener of all.
     const onShow = (): void => resume();
-    addEventListener("pageshow", onShow);
-    return () => removeEventListener("pageshow", onShow);
+    // React Native has no page, and no `addEventListener`.
+    globalThis.addEventListener?.("pageshow", onShow);
+    return () => globalThis.removeEventListener?.("pageshow", onShow);
   }, [resume, options.owner]);
 
-  return [useSyncExternalStore(subscribe, getState, () => IDLE), form, update];
+  return [useSyncExternalStore(subscribe, getState, () => IDLE), form, applyOptions];
 }
 
 type Report<Input, Output> = (
@@ -95,7 +96,8 @@ export function useReport<Input, Output>(
   const report: Report<Input, Output> = (input, outcome, callbacks) => {
     waiting.set(outcome, input);
     const result = mutation.mutateAsync(input, callbacks);
-    // Nobody has to await these: the error is in the state too. If `onMutate` threw, the outcome is still here.
+    // Marks both promises as handled, since the error is in the state too. If `onMutate` threw,
+    // `mutationFn` never took the outcome out of `waiting`.
     void Promise.allSettled([outcome, result]).then(() => waiting.delete(outcome));
     return result;
   };

@@ -12,7 +12,7 @@ type Failure = TRPCClientError<AnyTRPCRouter> | SubmissionError;
 /** Options of {@link useIdempotentMutation}. The callbacks are `useMutation`'s, and run once for a submission. */
 export type UseIdempotentMutationOptions<Input, Output, Context = unknown> = Pick<
   SubmissionOptions<Input, Output>,
-  "owner" | "transformer" | "storage" | "retentionMs"
+  "owner" | "transformer" | "storage" | "retentionMs" | "attemptMs" | "repeatMs" | "version"
 > &
   Pick<
     UseMutationOptions<Output, Failure, Input, Context>,
@@ -41,7 +41,7 @@ export interface UseIdempotentMutationResult<Input, Output> extends Pick<
 
 /**
  * `useMutation` with one key for each submission of a form, kept through double clicks, retries and reloads.
- * `name` tells the forms of a site apart. It needs a `QueryClientProvider` above it, and `idempotencyLink`.
+ * `name` tells the forms of a site apart. It needs a `QueryClientProvider` above it, and with tRPC, `idempotencyLink`.
  *
  * @example
  * const { mutate, isPending, error } = useIdempotentMutation("post", client.post.create.mutate, { owner: userId });
@@ -53,36 +53,36 @@ export function useIdempotentMutation<Input, Output, Context = unknown>(
 ): UseIdempotentMutationResult<Input, Output> {
   type Actions = Pick<UseIdempotentMutationResult<Input, Output>, "mutate" | "mutateAsync" | "reset">;
   const mutation = options as UseMutationOptions<Output, Error, Input>;
-  const [state, form, update] = useForm(
+  const [state, form, applyOptions] = useForm(
     { ...options, name, mutate, onSuccess: undefined, strict: true },
     mutation,
   );
 
-  // Refused input fails as a mutation of its own, which leaves that of the open submission undisturbed.
-  const [refuse, refusals] = useReport(name, mutation);
+  // Refused input fails as a mutation of its own, which leaves the open submission's mutation undisturbed.
+  const [reportRefusal, refusals] = useReport(name, mutation);
 
   async function send(input: Input, callbacks?: MutateOptions<Output, Error, Input>): Promise<Output> {
     refusals.reset();
     // Several components may share the form. The one that submits brings its own `mutate` and callbacks.
-    update(callbacks);
+    applyOptions(callbacks);
     try {
       form.submit(input);
     } catch (error) {
-      return refuse(input, Promise.reject(error as Error), callbacks);
+      return reportRefusal(input, Promise.reject(error as Error), callbacks);
     }
-    const now = form.getState();
-    return now.status === "succeeded" ? now.data : form.result!;
+    const submitted = form.getState();
+    return submitted.status === "succeeded" ? submitted.data : form.result!;
   }
 
   // The functions keep their identity from render to render, as those of `useMutation` do.
-  const latest = useRef(send);
-  useInsertionEffect(() => void (latest.current = send));
+  const latestSend = useRef(send);
+  useInsertionEffect(() => void (latestSend.current = send));
   const { reset } = refusals;
   const actions = useMemo(
     () =>
       ({
-        mutateAsync: (...call: Parameters<typeof send>) => latest.current(...call),
-        mutate: (...call: Parameters<typeof send>) => void latest.current(...call).catch(() => {}),
+        mutateAsync: (...call: Parameters<typeof send>) => latestSend.current(...call),
+        mutate: (...call: Parameters<typeof send>) => void latestSend.current(...call).catch(() => {}),
         reset() {
           reset();
           form.reset();
@@ -93,7 +93,7 @@ export function useIdempotentMutation<Input, Output, Context = unknown>(
 
   const succeeded = state.status === "succeeded";
   const refused = refusals.error as SubmissionError | null;
-  // "An earlier submission is not confirmed" stops being true when that one settles.
+  // "An earlier submission is not confirmed" stops being true when that submission settles.
   const outdated = (succeeded || state.status === "rejected") && refused?.reason !== "unsavable";
   const stateError = useMemo(() => errorOf(state) as Failure | undefined, [state]);
   const error = (outdated ? null : refused) ?? stateError ?? null;

@@ -1,5 +1,6 @@
 import { asksToCancel } from "../core/key";
 import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
+import { watchKeyUse, type RequestInfo } from "./unused-key";
 
 /** What the middleware reads from `ctx.idempotency`. A server-side caller passes just `{ key }`. */
 export interface IdempotencyContext {
@@ -16,7 +17,7 @@ export interface IdempotencyContext {
 type Fields = Record<string, string | string[] | undefined>;
 
 /** What tRPC's adapters pass to `createContext`: fetch, those built on `node:http`, Fastify, WebSocket and Lambda. */
-type AdapterOptions = { info?: { calls: readonly unknown[] } } & (
+type AdapterOptions = { info?: RequestInfo } & (
   | { req: { headers: Headers }; resHeaders: Headers }
   | {
       req: { headers: Fields };
@@ -29,6 +30,10 @@ type AdapterOptions = { info?: { calls: readonly unknown[] } } & (
 
 /** Builds `ctx.idempotency` from the argument of `createContext`. */
 export function idempotencyContext(options: AdapterOptions): IdempotencyContext {
+  return watchKeyUse(fromAdapter(options), options.info);
+}
+
+function fromAdapter(options: AdapterOptions): IdempotencyContext {
   const calls = options.info?.calls.length;
   // Lambda gives a procedure no way to set a header. An error's body says all that they would.
   if ("event" in options)
