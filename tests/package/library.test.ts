@@ -45,8 +45,8 @@ const PATHS = [
   ["/drizzle", ["drizzle-orm"]],
   ["/hono", ["hono"]],
   ["/trpc", ["@trpc/server"]],
-  ["/next", ["next", "react"]],
-  ["/client", ["@trpc/client", "@trpc/server"]],
+  ["/next", ["next", "react", "react-dom"]],
+  ["/client", ["@trpc/client"]],
   ["/react", ["@tanstack/react-query", "react"]],
 ];
 
@@ -72,6 +72,13 @@ test.each(PATHS.filter(([, peers]) => peers.length === 0))(
     }
   },
 );
+
+test("/client loads in an app that has no tRPC", async () => {
+  const script = `console.log(typeof (await import("${manifest.name}/client")).fetchMutation)`;
+  expect(await run(path, `ls node_modules; node --input-type module -e '${script}'`)).toMatch(
+    /^(?!.*@trpc).*function$/s,
+  );
+});
 
 test('every file that says "use client" still does after the build', () => {
   const clientFiles = (folder) =>

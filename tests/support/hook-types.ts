@@ -1,11 +1,15 @@
 // Only compiled. A type that had decayed to `any` would leave its @ts-expect-error unused.
+import { useMutation } from "@tanstack/react-query";
 import { createTRPCClient } from "@trpc/client";
 import { createTRPCReact } from "@trpc/react-query";
 import { initTRPC } from "@trpc/server";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
+import { useActionState } from "react";
 import superjson from "superjson";
 import { z } from "zod";
-import { idempotencyLink } from "../../src/idempotency/client";
+import type { Store } from "../../src/idempotency";
+import { fetchMutation, idempotencyLink } from "../../src/idempotency/client";
+import { idempotentAction, rollBack } from "../../src/idempotency/next";
 import { useIdempotentMutation, type UseSubmissionResult } from "../../src/idempotency/react";
 
 const t = initTRPC.create({ transformer: superjson });
@@ -61,3 +65,45 @@ export const standIn: UseSubmissionResult<string, number> = {
   resend() {},
   reset() {},
 };
+
+export const shop = t.router({
+  cart: { addOne: t.procedure.mutation(() => 1), count: t.procedure.query(() => 1) },
+  order: t.router({ gift: t.router({ wrap: t.procedure.mutation(() => 1) }) }),
+});
+export type Shop = typeof shop;
+const link = { url: "/", transformer: superjson };
+createTRPCClient<Shop>({ links: [idempotencyLink({ ...link, keyed: ["cart.addOne", "order.gift.wrap"] })] });
+// @ts-expect-error A misspelt path.
+createTRPCClient<Shop>({ links: [idempotencyLink({ ...link, keyed: ["cart.addOne", "cart.addOen"] })] });
+// @ts-expect-error A query takes no key.
+createTRPCReact<Shop>().createClient({ links: [idempotencyLink({ ...link, keyed: ["cart.count"] })] });
+// A program may keep its paths in a plain list, or make the link where the router's type is not known.
+const paths: string[] = ["cart.addOne"];
+createTRPCClient<Shop>({ links: [idempotencyLink({ ...link, keyed: paths })] });
+createTRPCClient<Shop>({ links: [idempotencyLink({ ...link, keyed: paths as readonly string[] })] });
+idempotencyLink({ url: "/", keyed: ["any.path"] });
+
+export function useWithFetch() {
+  const send = fetchMutation<{ cents: number }, { id: number }>("/api/top-ups");
+  useMutation({ mutationFn: send }).mutate({ cents: 1 });
+  const topUp = useIdempotentMutation("top-up", send, { repeatMs: 2000, version: 2, attemptMs: 30_000 });
+  // @ts-expect-error Cents are a number.
+  topUp.mutate({ cents: "1" });
+  // @ts-expect-error An id is a number.
+  return topUp.data?.id satisfies string | undefined;
+}
+
+declare const store: Store<object>;
+const book = idempotentAction({ store, scope: () => "ada" }, async (_db, form) =>
+  form.has("slot") ? { id: 1 } : rollBack({ error: "That slot is taken" }),
+);
+export function useWithAction() {
+  const [state] = useActionState(book, { error: "" });
+  // @ts-expect-error The state is what the action returns, or what it gives `rollBack`.
+  void (state satisfies { id: number });
+  void (state satisfies { id: number } | { error: string });
+  // @ts-expect-error A bound argument would never arrive.
+  book.bind(null, 7);
+  // @ts-expect-error Nor can the work ask for one.
+  idempotentAction({ store, scope: () => "ada" }, (_db, _form, id: number) => id);
+}

@@ -1,4 +1,4 @@
-import { attempt, readKey } from "../core/attempt";
+import { attempt, readKey, type Result } from "../core/attempt";
 import { fingerprint, formEntries } from "../core/fingerprint";
 import { asksToCancel } from "../core/key";
 import { valueOf } from "../core/once";
@@ -7,6 +7,8 @@ import { readRedirect } from "../core/redirect";
 import { IdempotencyError } from "../core/refusals";
 import type { Store } from "../core/store";
 import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
+import { ownFields } from "./own-fields";
+import { holdingSideEffects, tellForm } from "./request";
 
 type Scope = string | null | undefined;
 
@@ -24,9 +26,32 @@ export interface ActionOptions<Tx, Refused = never> extends Options<FormData> {
 /** Fits both `<form action>` and `useActionState`. */
 export interface Action<Value> {
   (form: FormData): Promise<Value>;
-  // Last, because that is the signature from which `useActionState` infers its types.
+  // This signature comes last, because `useActionState` infers its types from the last one.
   (previous: unknown, form: FormData): Promise<Value>;
+  /** A bound argument reaches the server looking just like a previous state, which is ignored. */
+  bind(thisArg: unknown, ...bound: "Put a bound argument in a hidden field of the form"[]): Action<Value>;
 }
+
+/** A registered symbol, since Next can bundle this module more than once. */
+const ROLL_BACK: unique symbol = Symbol.for("order-once.roll-back");
+
+/** What {@link rollBack} returns. */
+export interface RolledBack<Value> {
+  [ROLL_BACK]: Value;
+}
+
+/**
+ * Return this from an action to give the form `value`, undo the action's writes and leave the key free.
+ * It works after a failed statement too, such as a unique violation that you caught.
+ */
+export function rollBack<Value>(value: Value): RolledBack<Value> {
+  return { [ROLL_BACK]: value };
+}
+
+const isRolledBack = (value: unknown): value is RolledBack<unknown> => ROLL_BACK in Object(value);
+
+/** What the form gets of what the action returned. */
+type Returned<Value> = Value extends RolledBack<infer Inner> ? Inner : Value;
 
 /** What is stored. Rows outlive releases: add to this, never change it. */
 type Stored<Value> = { value: Value } | { redirect: string };
@@ -41,13 +66,16 @@ type Stored<Value> = { value: Value } | { redirect: string };
 export function idempotentAction<Tx, Value, Refused = never>(
   options: ActionOptions<Tx, Refused>,
   action: (db: Tx, form: FormData) => Value | PromiseLike<Value>,
-): Action<Value | Refused> {
+): Action<Returned<Value> | Refused> {
   const settings = withDefaults(options);
   const { store, onRefusal } = options;
 
   async function work(db: Tx, form: FormData): Promise<Stored<Value>> {
     try {
-      return { value: await action(db, form) };
+      const value = await holdingSideEffects(() => action(db, form));
+      // Only a throw makes `attempt` roll back and store nothing.
+      if (isRolledBack(value)) throw Object.assign(new Error("The action returned rollBack()."), value);
+      return { value };
     } catch (error) {
       const redirect = readRedirect(error)?.digest;
       if (redirect) return { redirect };
@@ -55,59 +83,66 @@ export function idempotentAction<Tx, Value, Refused = never>(
     }
   }
 
-  return async function submit(...args: unknown[]): Promise<Value | Refused> {
+  async function submit(...args: unknown[]): Promise<unknown> {
+    if (args.length > 2 || action.length > 2) throw new Error(NO_BOUND_ARGUMENTS);
     // React puts this id on each function that a "use server" file exports.
     const name = options.name ?? (submit as { $$id?: string }).$$id;
     const sent = args.at(-1);
     if (!(sent instanceof FormData)) throw new Error("An idempotent action takes a form's FormData, last.");
-    const field = readKey(sent.get(KEY_HEADER));
-    const data = fingerprint(name ?? "", await formEntries(ownFields(sent)));
+    const fieldKey = readKey(sent.get(KEY_HEADER));
+    const dataHash = fingerprint(name ?? "", await formEntries(ownFields(sent)));
     const call = {
       source: sent,
       store,
       scope: await options.scope(),
-      // The field outlives a submission, so other data makes another key.
-      key:
-        typeof field === "string"
-          ? data
-            ? `${field}:${data}`
-            : { refused: "unsupported-input" as const }
-          : field,
+      key: storedKey(fieldKey, dataHash),
       path: options.name ?? "action()",
-      // With neither, only its source tells this action from another, whose answer it must not replay.
+      // With no name and no id, only its source text tells this action from another, whose answer it must not replay.
       input: () => name ?? String(action),
       cancel: asksToCancel(sent.get(CANCEL_HEADER) as string | null),
     };
-    const result = await attempt(settings, call, async (db) => ({
-      ok: true,
-      data: await work(db, ownFields(sent)),
-    }));
+
+    let result: Result;
+    try {
+      result = await attempt(settings, call, async (db) => ({
+        ok: true,
+        data: await work(db, ownFields(sent)),
+      }));
+    } catch (thrown) {
+      if (isRolledBack(thrown)) return thrown[ROLL_BACK];
+      throw thrown;
+    }
 
     let stored: Stored<Value>;
     try {
       stored = valueOf(result) as Stored<Value>;
     } catch (thrown) {
-      const { reason, cause } = thrown as IdempotencyError;
+      const { reason, cause, retryAfterSeconds } = thrown as IdempotencyError;
+      await tellForm(retryAfterSeconds ? "unsettled" : "refused", fieldKey);
       const error = new IdempotencyError(reason, { cause, message: ADVICE[reason] });
       if (onRefusal) return onRefusal(error);
       throw error;
     }
+    if (result.kind === "replayed") await tellForm("replayed", fieldKey);
+    // The redirect is thrown only here, from the stored answer, so it cannot follow a rollback.
     if ("redirect" in stored) throw Object.assign(new Error("NEXT_REDIRECT"), { digest: stored.redirect });
     return stored.value;
-  };
+  }
+  return submit as Action<Returned<Value> | Refused>;
 }
+
+type Key = ReturnType<typeof readKey>;
+
+/** With scripts off one field can be sent with several sets of data, so the data is part of the key. */
+function storedKey(fieldKey: Key, dataHash: string | undefined): Key {
+  if (typeof fieldKey !== "string") return fieldKey;
+  return dataHash ? `${fieldKey}:${dataHash}` : { refused: "unsupported-input" };
+}
+
+const NO_BOUND_ARGUMENTS =
+  "An idempotent action gets (db, form) and no bound arguments. Put each in a hidden field of the form.";
 
 const ADVICE: Partial<Record<IdempotencyError["reason"], string>> = {
   "key-missing": "This form has no key. Put an <IdempotencyKeyField /> in it.",
   "key-reused": "This form was already submitted to another action. Give each of its actions a `name`.",
 };
-
-/** The form without our two fields and React's, which differ between a click and its repeat. */
-function ownFields(sent: FormData): FormData {
-  const form = new FormData();
-  for (const [name, value] of sent) {
-    if (name !== KEY_HEADER && name !== CANCEL_HEADER && !name.startsWith("$ACTION_"))
-      form.append(name, value);
-  }
-  return form;
-}

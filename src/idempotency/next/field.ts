@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { headers } from "next/headers.js";
 import { connection } from "next/server.js";
 import { createElement, type ReactElement } from "react";
-import { KEY_HEADER } from "../protocol";
+import { KeyInput } from "./key-input";
 
 const FORCED_STATIC =
   'IdempotencyKeyField needs a new key at each request. Remove `dynamic = "force-static"` from its page.';
@@ -12,14 +12,10 @@ const FORCED_STATIC =
  * It is a Server Component, so a form in a Client Component takes it as a child.
  */
 export async function IdempotencyKeyField(): Promise<ReactElement> {
-  // A prerendered page would have one key for good, and a second visit would replay the first.
+  // The rendered key serves until scripts run. A prerendered page would have one key for good,
+  // and a second visit would replay the first.
   await connection();
   // Only `force-static` gets this far with no request, and it is given no headers.
   if ([...(await headers())].length === 0) throw new Error(FORCED_STATIC);
-  return createElement("input", {
-    type: "hidden",
-    name: KEY_HEADER,
-    value: randomUUID(),
-    autoComplete: "off",
-  });
+  return createElement(KeyInput, { renderedKey: randomUUID() });
 }

@@ -1,2 +1,2 @@
-export { idempotentAction, type Action, type ActionOptions } from "./action";
+export { idempotentAction, rollBack, type Action, type ActionOptions, type RolledBack } from "./action";
 export { IdempotencyKeyField } from "./field";

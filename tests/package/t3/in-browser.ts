@@ -115,6 +115,11 @@ export function testInBrowser(app) {
       }
       expect(await names()).toEqual(["a", "b"]);
       expect(sent.map((response) => response.status())).toEqual([200, 200, 200, 200]);
+
+      await page.getByLabel("Title to save").fill("c");
+      await button("Save").click();
+      await see(page.getByRole("status")).toContainText("room for two posts", PATIENCE);
+      expect(await names()).toEqual(["a", "b"]);
     });
   });
 
@@ -128,13 +133,14 @@ export function testInBrowser(app) {
     expect(await names()).toEqual(["twice"]);
   });
 
-  test("two actions on one form each run once under its key", async () => {
+  test("two actions on one form are told apart, and only a click that repeats the last one is a replay", async () => {
     const { page, names, button } = await visit("/two-buttons");
-    for (const name of ["Approve", "Decline", "Approve", "Decline"]) {
+    await page.clock.setFixedTime(Date.now());
+    for (const name of ["Approve", "Approve", "Decline", "Approve"]) {
       const answer = page.waitForResponse((response) => response.request().method() === "POST");
       await button(name).click();
       expect((await answer).status()).toBe(200);
     }
-    expect(await names()).toEqual(["approved", "declined"]);
+    expect(await names()).toEqual(["approved", "declined", "approved"]);
   });
 }

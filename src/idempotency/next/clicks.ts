@@ -1,0 +1,94 @@
+/**
+ * Tells a repeated click from a new one. Clicks on one form make a series, until the person does something else
+ * or pauses after the answer. The form sends the id of the series in the key's field.
+ */
+import { randomKey } from "../client/random-key";
+import { KEY_HEADER } from "../protocol";
+import { hashFields } from "./own-fields";
+
+/** Longer than a slow double click, and shorter than it takes to read an answer and decide to send again. */
+const REPEAT_MS = 2000;
+
+let series: { id: string; form: HTMLFormElement; endsAt: number } | undefined;
+/** Whether the person has typed, navigated or clicked something else since the last click of the series. */
+let hasMovedOn = false;
+let lastControl: Element | null = null;
+/** What the last submit sent, and what its form holds once React has reset it. */
+let lastSubmit: { submitter: Element | null; sent: number; afterReset: number } | undefined;
+/** One function for each request whose outcome the page does not show yet. */
+const waitingToBeShown = new Set<() => void>();
+let pendingForms = 0;
+
+export const endSeries = (): void => void (hasMovedOn = true);
+
+/** Keeps the series open while a request is on its way, and for `REPEAT_MS` after its answer. */
+export function setRequestState(state: "sent" | "answered" | "lost"): void {
+  if (series) series.endsAt = { sent: Infinity, answered: Date.now() + REPEAT_MS, lost: 0 }[state];
+}
+
+/** Call it when a form becomes pending, and call its result when React has put the outcome on the screen. */
+export function whilePending(): () => void {
+  pendingForms++;
+  return () => {
+    pendingForms--;
+    for (const resolve of waitingToBeShown) resolve();
+    waitingToBeShown.clear();
+    if (series?.endsAt) series.endsAt = Math.max(series.endsAt, Date.now() + REPEAT_MS);
+  };
+}
+
+export const outcomeShown = (): Promise<void> => new Promise((resolve) => waitingToBeShown.add(resolve));
+
+/** A redirect back to the same page replaces its elements, perhaps between the halves of a double click. */
+const isSameOrReplaced = (earlier: Element | null, now: Element | null): boolean =>
+  earlier === now || !earlier?.isConnected;
+
+function continuesSeries(form: HTMLFormElement): boolean {
+  if (!series || !isSameOrReplaced(series.form, form)) return false;
+  // Someone who is still waiting for the answer may do anything, and then click again.
+  return series.endsAt === Infinity || (!hasMovedOn && (pendingForms > 0 || Date.now() < series.endsAt));
+}
+
+/** React reads the form at the click, and this event fires then. Next may send the request much later. */
+function onFormData({ target, formData }: FormDataEvent): void {
+  const form = target as HTMLFormElement;
+  if (!continuesSeries(form)) series = { id: randomKey(), form, endsAt: Date.now() + REPEAT_MS };
+  series!.form = form;
+  hasMovedOn = false;
+  formData.set(KEY_HEADER, series!.id);
+}
+
+/** React resets a form after its action, so the second half of a slow double click would send the defaults. */
+function onSubmit(event: SubmitEvent): void {
+  const [form, { submitter }] = [event.target as HTMLFormElement, event];
+  const last = !hasMovedOn && continuesSeries(form) ? lastSubmit : undefined;
+  const sent = hashFields(new FormData(form));
+  if (last && sent !== last.sent && sent === last.afterReset && isSameOrReplaced(last.submitter, submitter)) {
+    event.preventDefault();
+    return event.stopImmediatePropagation();
+  }
+  const copy = form.cloneNode(true) as HTMLFormElement;
+  // A control named "reset" would hide the form's own method.
+  HTMLFormElement.prototype.reset.call(copy);
+  lastSubmit = { submitter, sent, afterReset: hashFields(new FormData(copy)) };
+}
+
+function onClick({ target }: MouseEvent): void {
+  const control = (target as Element).closest?.<HTMLButtonElement>("a, button, [role=button]");
+  if (!control) return;
+  const submitsKeyedForm = control.type === "submit" && control.form?.elements.namedItem(KEY_HEADER);
+  if (!submitsKeyedForm && control !== lastControl) endSeries();
+  lastControl = control;
+}
+
+/** Returns a function that stops watching the form. The page's listeners stay, since the person may come back. */
+export function watchForm(form: HTMLFormElement): () => void {
+  for (const type of ["input", "popstate", "pagehide"]) addEventListener(type, endSeries, true);
+  addEventListener("click", onClick, true);
+  form.addEventListener("formdata", onFormData);
+  form.addEventListener("submit", onSubmit);
+  return () => {
+    form.removeEventListener("formdata", onFormData);
+    form.removeEventListener("submit", onSubmit);
+  };
+}

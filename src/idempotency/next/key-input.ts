@@ -1,0 +1,30 @@
+"use client";
+import { createElement, useLayoutEffect, useRef, type ReactElement } from "react";
+import { useFormStatus } from "react-dom";
+import { KEY_HEADER } from "../protocol";
+import { watchForm, whilePending } from "./clicks";
+import { watchActionRequests } from "./submissions";
+
+/** The browser's half of `IdempotencyKeyField`. Once it has mounted, each submission gets a key of its own. */
+export function KeyInput({ renderedKey }: { renderedKey: string }): ReactElement {
+  const ref = useRef<HTMLInputElement>(null);
+  const { pending } = useFormStatus();
+
+  // Layout effects, so that nobody can click between a change on the screen and our knowing of it.
+  useLayoutEffect(() => {
+    const form = ref.current?.form;
+    if (!form) throw new Error("<IdempotencyKeyField /> must be inside a <form>.");
+    watchActionRequests();
+    return watchForm(form);
+  }, []);
+  useLayoutEffect(() => (pending ? whilePending() : undefined), [pending]);
+
+  // eslint-disable-next-line react-hooks/refs -- `createElement` hands the ref to React, as JSX would.
+  return createElement("input", {
+    ref,
+    type: "hidden",
+    name: KEY_HEADER,
+    value: renderedKey,
+    autoComplete: "off",
+  });
+}

@@ -1,0 +1,115 @@
+/**
+ * Gives each request of a server action its key: the last submission's if it repeats that one, or else a new key.
+ * That depends on whether the last answer arrived, which Next does not tell a form: a redirect and a lost answer
+ * both just unmount it. So this file watches the requests themselves.
+ */
+import { randomKey } from "../client/random-key";
+import { load, save } from "../client/saved";
+import { ACTION_COOKIE, CANCEL_HEADER, KEY_HEADER, type ActionNews } from "../protocol";
+import { endSeries, outcomeShown, setRequestState } from "./clicks";
+import { hashFields } from "./own-fields";
+
+interface Submission {
+  key: string;
+  /** What was sent: a hash of the form's fields, and the ids of the actions that have had this key, latest last. */
+  input: { fields: number; actions: string[] };
+  series?: string;
+  isAnswered?: boolean;
+}
+
+/** Only the tab's last submission can be repeated. After "pro" and "free", another "pro" must not be a replay. */
+let last: Submission | undefined;
+/** Where the last submission waits, while it has no answer, for the page after a reload. */
+const STORAGE = { name: "$server-action" };
+
+function remember(submission: Submission): void {
+  last = submission;
+  const { key, input, isAnswered } = submission;
+  save(isAnswered ? undefined : { version: 1, key, input, owner: "", createdAt: Date.now() }, STORAGE);
+}
+
+function isRepeat(earlier: Submission, next: Submission, isCancel: boolean): boolean {
+  const [{ fields, actions }, action] = [earlier.input, next.input.actions[0]!];
+  if (fields !== next.input.fields) return false;
+  if (earlier.isAnswered) return action === actions.at(-1) && (isCancel || earlier.series === next.series);
+  // A deploy changes the ids of actions, so an unknown id may be the same action. The server can tell by its `name`.
+  return action === actions.at(-1) || !actions.includes(action);
+}
+
+let isWatching = false;
+
+export function watchActionRequests(): void {
+  if (isWatching) return;
+  isWatching = true;
+  const fetch = window.fetch.bind(window);
+  window.fetch = (url, init) => {
+    const body = init?.body;
+    const action = body instanceof FormData && new Headers(init?.headers).get("Next-Action");
+    // React puts a prefix such as "1_" before the name of each field of the form.
+    const keyField = action && [...body.keys()].find((name) => name.endsWith(`_${KEY_HEADER}`));
+    return keyField ? sendWithKey(body, keyField, action, () => fetch(url, init)) : fetch(url, init);
+  };
+  // A page that comes back through history must learn what later pages have sent.
+  addEventListener("pageshow", ({ persisted }) => persisted && (last = undefined));
+}
+
+async function sendWithKey(
+  body: FormData,
+  keyField: string,
+  action: string,
+  send: () => Promise<Response>,
+): Promise<Response> {
+  const prefix = keyField.slice(0, -KEY_HEADER.length);
+  const entries = [...body].filter(([name]) => name.startsWith(prefix));
+  const fields = hashFields(entries.map(([name, value]) => [name.slice(prefix.length), value]));
+  const series = body.get(keyField) as string;
+  const submission: Submission = { key: randomKey(), input: { fields, actions: [action] }, series };
+
+  const earlier: Submission | undefined = last ?? load(STORAGE);
+  const repeated =
+    earlier && isRepeat(earlier, submission, body.has(prefix + CANCEL_HEADER)) ? earlier : undefined;
+  if (repeated) {
+    submission.key = repeated.key;
+    submission.input.actions = [...new Set([...repeated.input.actions, action])];
+  }
+  body.set(keyField, submission.key);
+  remember(submission);
+  setRequestState("sent");
+
+  function finish(isAnswered: boolean): void {
+    if (last !== submission) return;
+    remember({ ...submission, isAnswered });
+    setRequestState(isAnswered ? "answered" : "lost");
+  }
+  const response = await send().catch((error: unknown) => {
+    finish(false);
+    throw error;
+  });
+
+  const news = takeNews(submission.key);
+  // A "repeat" that the server ran differed in a way that only the server sees, such as a wrapper's arguments.
+  if (news === "refused" || (repeated?.isAnswered && !news)) endSeries();
+  // Set now, because Next may send the next click before this body has ended.
+  submission.isAnswered = news === "refused" || (news !== "unsettled" && isActionResult(response));
+  // The person has the answer once it is all here, or on the screen while the rest of a page streams in.
+  Promise.race([response.clone().arrayBuffer(), outcomeShown()]).then(
+    () => finish(submission.isAnswered!),
+    () => finish(false),
+  );
+  return response;
+}
+
+/** A gateway's page is no result, and neither is a thrown error, which may have come after the commit. */
+function isActionResult({ status, headers }: Response): boolean {
+  return (
+    status < 400 &&
+    (headers.has("X-Action-Redirect") || !!headers.get("Content-Type")?.includes("x-component"))
+  );
+}
+
+/** Reads and deletes what `tellForm` said of this key, if it said anything. */
+function takeNews(key: string): ActionNews | undefined {
+  const news = new RegExp(`${ACTION_COOKIE}=(\\w+)\\.${key}`).exec(document.cookie)?.[1];
+  if (news) document.cookie = `${ACTION_COOKIE}=; Path=/; Max-Age=0`;
+  return news as ActionNews | undefined;
+}

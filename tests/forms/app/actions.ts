@@ -1,0 +1,73 @@
+"use server";
+import { revalidatePath, unstable_cache } from "next/cache";
+import { cookies } from "next/headers";
+import { redirect } from "next/navigation";
+import { after } from "next/server";
+import { idempotentAction, rollBack } from "../idempotency/next";
+import { add, count, passGate, scope, store } from "./db";
+
+const keyed = (work, options = {}) => idempotentAction({ store, scope, ...options }, work);
+const thank = (text, path = "/done") => redirect(`${path}?${new URLSearchParams({ text })}`);
+
+export const topUp = keyed(async (_, form) => thank(await add(`top-up ${form.get("amount")}`)));
+export const tip = keyed((_, form) => add(`tip ${form.get("amount")}`));
+export const buy = keyed(async () => thank(await add("mug")));
+export const buyElsewhere = keyed(async (_, form) => redirect(`${form.get("to")}?${await add("cup")}`));
+export const again = keyed(async (_, form) => thank(await add(`again ${form.get("amount")}`), "/again"));
+export const setPlan = keyed((_, form) => add(form.get("plan")));
+
+/** A wrapper whose bound argument the browser cannot see among the form's fields. */
+export async function choose(plan, form) {
+  form.set("plan", plan);
+  await setPlan(form);
+  revalidatePath("/like");
+}
+
+export const book = keyed(async (db, form) => {
+  const text = await add("booking");
+  try {
+    await db.query("INSERT INTO slot VALUES ($1)", [await scope()]);
+  } catch {
+    if (form.has("thankAnyway")) thank(text);
+    return rollBack("That slot is taken");
+  }
+  return text;
+});
+
+const cachedCount = unstable_cache(count, ["count"]);
+
+export const withEffects = keyed(async (_, form) => {
+  const [user, text] = [await scope(), await add("order")];
+  const ending = form.get("ending");
+  after(() => add(`mail for ${ending}`, user));
+  const seen = await cachedCount(user);
+  if (ending === "throw") throw new Error("The action failed.");
+  return ending === "roll back" ? rollBack(`Undone after seeing ${seen}`) : text;
+});
+
+export async function readCachedCount() {
+  return `Cached: ${await cachedCount(await scope())}`;
+}
+
+const join = keyed(
+  async () => {
+    revalidatePath("/fresh");
+    return add("member");
+  },
+  { name: "join" },
+);
+
+export async function joinAndRemember(form) {
+  const text = await join(form);
+  if (form.has("remember")) (await cookies()).set("member", "yes");
+  return text;
+}
+
+export const slow = keyed(
+  async () => {
+    const text = await add("slow");
+    await passGate(await scope());
+    return text;
+  },
+  { waitMs: 200, onRefusal: ({ reason }) => reason },
+);

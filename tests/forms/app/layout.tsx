@@ -1,0 +1,24 @@
+import Link from "next/link";
+import { IdempotencyKeyField } from "../idempotency/next";
+import { tip } from "./actions";
+import { StateForm } from "./forms";
+
+export default function Layout({ children }) {
+  return (
+    <html lang="en">
+      <body>
+        {["top-up", "buy", "plan"].map((page) => (
+          <Link key={page} href={`/${page}`} prefetch={true}>
+            {page}
+          </Link>
+        ))}
+        <StateForm action={tip} label="Tip">
+          <IdempotencyKeyField />
+          <input name="amount" defaultValue="10" />
+          <button>Tip</button>
+        </StateForm>
+        <main>{children}</main>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,23 @@
+import { count, scope } from "../db";
+import { IdempotencyKeyField } from "../../idempotency/next";
+import { choose } from "../actions";
+import { Ready } from "../forms";
+
+export default async function Page() {
+  const next = (await count(await scope())) % 2 ? "unlike" : "like";
+  return (
+    <>
+      <Ready page="like" />
+      <form action={choose.bind(null, next)}>
+        <IdempotencyKeyField />
+        <button>{next}</button>
+      </form>
+      {["pro", "free"].map((plan) => (
+        <form key={plan} action={choose.bind(null, plan)}>
+          <IdempotencyKeyField />
+          <button>{plan}</button>
+        </form>
+      ))}
+    </>
+  );
+}

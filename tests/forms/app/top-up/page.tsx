@@ -1,0 +1,16 @@
+import { IdempotencyKeyField } from "../../idempotency/next";
+import { topUp } from "../actions";
+import { Ready } from "../forms";
+
+export default function Page() {
+  return (
+    <>
+      <Ready page="top-up" />
+      <form action={topUp} aria-label="Top up">
+        <IdempotencyKeyField />
+        <input name="amount" defaultValue="10" />
+        <button>Top up</button>
+      </form>
+    </>
+  );
+}

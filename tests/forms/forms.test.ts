@@ -1,0 +1,277 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { chromium } from "@playwright/test";
+import pg from "pg";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { emptyFolder } from "../package/project";
+import { executablePath } from "../playwright.config";
+import { createDatabase, startPostgres } from "../support/postgres";
+import { startApp } from "./build";
+import { doubleClick, FAULTS, see, visit } from "./visit";
+import { walk } from "./walk";
+
+const postgres = process.env.TEST_DATABASE_URL
+  ? { url: process.env.TEST_DATABASE_URL }
+  : await startPostgres();
+const databaseUrl = await createDatabase(postgres.url);
+const pool = new pg.Pool({ connectionString: databaseUrl, max: 2 });
+await pool.query(`
+  CREATE TABLE entry (id serial, owner text, what text);
+  CREATE TABLE slot (owner text PRIMARY KEY);
+  CREATE TABLE "IdempotencyKey" (
+    scope text, key text, fingerprint text NOT NULL, answer text, PRIMARY KEY (scope, key),
+    "createdAt" timestamptz(3) NOT NULL DEFAULT now(), "expiresAt" timestamptz(3) NOT NULL
+  )`);
+/** Set FORMS_FOLDER to keep the installs for the next run. */
+const folder = process.env.FORMS_FOLDER ? { path: process.env.FORMS_FOLDER } : emptyFolder();
+const browser = await chromium.launch({ executablePath });
+/** Another site, such as a payment page. */
+const elsewhere = createServer((_, response) => response.end("Elsewhere")).listen(0, "127.0.0.1");
+await once(elsewhere, "listening");
+
+afterAll(async () => {
+  await Promise.all([browser.close(), pool.end(), elsewhere.close().closeAllConnections()]);
+  await postgres.stop?.();
+  folder.remove?.();
+});
+
+// Next 15 has cacheComponents only in its canary releases.
+describe.each([
+  ["Next 15", { next: 15 }, 1],
+  ["Next 16", { next: 16, cacheComponents: false }, 2],
+  ["Next 16 with cacheComponents", { next: 16, cacheComponents: true }, 3],
+])("%s:", (_, version, seed) => {
+  let app;
+  beforeAll(async () => {
+    const ELSEWHERE = `http://127.0.0.1:${elsewhere.address().port}/`;
+    app = await startApp(folder.path, version, { DATABASE_URL: databaseUrl, ELSEWHERE });
+  });
+  afterAll(() => app?.stop());
+  const open = (path, options) => visit({ browser, pool, databaseUrl, port: app.port }, path, options);
+
+  test("a double click counts once, and so does a click within 2 s of the answer, but not a later one", async () => {
+    const person = await open("/plan");
+    await person.sends(() => doubleClick(person.button("pro")), 2);
+    await person.wait(1900);
+    await person.sends(() => person.button("pro").click());
+    expect(await person.rows()).toEqual(["pro"]);
+    await person.wait(2100);
+    await person.button("pro").click();
+    await person.seesRow(2);
+  });
+
+  test.each([
+    ["React has reset the form", "/plan", "Tip", "tip"],
+    ["a redirect has led back to the form", "/again", "Again", "again"],
+  ])("a slow double click does not send the defaults after %s", async (_, path, form, what) => {
+    const person = await open(path);
+    await person.field(form).fill("15");
+    await person.button(form).click();
+    await person.seesRow(1);
+    await see(person.field(form)).toHaveValue("10");
+    await person.button(form).click();
+
+    await person.field(form).fill("15");
+    await person.button(form).click();
+    await person.seesRow(2);
+    expect(await person.rows()).toEqual([`${what} 15`, `${what} 15`]);
+  });
+
+  test("the same top-up after Back counts again, even while the thanks are still streaming", async () => {
+    const person = await open("/top-up");
+    const openGate = await person.shutGate();
+    for (const row of [1, 2]) {
+      await person.field("Top up").fill("15");
+      await person.button("Top up").click();
+      await person.seesRow(row);
+      await person.page.goBack();
+      await person.isOn("top-up");
+    }
+    await openGate();
+    expect(await person.rows()).toEqual(["top-up 15", "top-up 15"]);
+  });
+
+  test("three purchases through a prefetched link are three, and so are three tips in the layout", async () => {
+    const person = await open("/plan");
+    for (const row of [1, 2, 3]) {
+      await person.follow("buy");
+      await person.button("Buy").click();
+      await person.seesRow(row);
+    }
+    for (const [index, page] of ["plan", "buy", "top-up"].entries()) {
+      await person.follow(page);
+      await person.button("Tip").click();
+      await person.seesRow(4 + index);
+    }
+    expect(await person.rows()).toEqual(["mug", "mug", "mug", "tip 10", "tip 10", "tip 10"]);
+  });
+
+  test("a purchase that leads to another site counts again after Back", async () => {
+    const person = await open("/buy");
+    for (let round = 0; round < 2; round++) {
+      await person.button("Pay elsewhere").click();
+      await see(person.page.getByText("Elsewhere", { exact: true })).toBeVisible();
+      await person.page.goBack();
+      await person.isOn("buy");
+    }
+    expect(await person.rows()).toEqual(["cup", "cup"]);
+  });
+
+  test.each([
+    ["one form", "/plan"],
+    ["a form each, whose actions differ in a bound argument", "/like"],
+  ])("pro, free, pro ends on pro, from %s, also with no wait in between", async (_, path) => {
+    const person = await open(path);
+    const plans = ["pro", "free", "pro"];
+    for (const plan of plans) await person.sends(() => person.button(plan).click());
+    expect(await person.rows()).toEqual(plans);
+
+    await person.wait(2100);
+    const clickAll = (plans) =>
+      plans.forEach((plan) =>
+        [...document.querySelectorAll("button")].find((button) => button.textContent === plan).click(),
+      );
+    await person.sends(() => person.page.evaluate(clickAll, plans), 3);
+    expect(await person.rows()).toEqual([...plans, ...plans]);
+  });
+
+  test("a toggle whose action changes under one button counts each click", async () => {
+    const person = await open("/like");
+    const clicks = ["like", "unlike", "like", "unlike"];
+    for (const name of clicks) await person.sends(() => person.button(name).click());
+    expect(await person.rows()).toEqual(clicks);
+  });
+
+  test.each(Object.keys(FAULTS))("when %s, the same data counts once after a reload", async (fault) => {
+    const person = await open("/top-up");
+    person.network.faults.push(FAULTS[fault]);
+    await person.field("Top up").fill("15");
+    await person.button("Top up").click();
+    await see(person.button("Try again")).toBeVisible();
+    expect(await person.page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('"15');
+
+    await person.page.goto("/top-up");
+    await person.isOn("top-up");
+    await person.wait(60_000);
+    await person.field("Top up").fill("15");
+    await person.button("Top up").click();
+    await person.isOn("done");
+    await person.seesRow(1);
+    expect(await person.rows()).toEqual(["top-up 15"]);
+  });
+
+  test('a double click whose second answer is lost counts once after "Try again"', async () => {
+    const person = await open("/plan");
+    person.network.faults.push(undefined, FAULTS["the answer is lost"]);
+    await doubleClick(person.button("pro"));
+    await person.button("Try again").click();
+    await person.wait(60_000);
+    await person.sends(() => person.button("pro").click());
+    await person.seesRow(1);
+    expect(await person.rows()).toEqual(["pro"]);
+  });
+
+  test("a refusal that the action returns as a value leaves the submission open", async () => {
+    const person = await open("/slow");
+    const openGate = await person.shutGate();
+    await person.button("Send").click();
+    const waiting =
+      "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
+    await expect.poll(async () => (await pool.query(waiting)).rowCount).toBe(1);
+    await person.reload();
+    await person.button("Send").click();
+    await person.sees("in-progress");
+
+    await openGate();
+    await person.wait(60_000);
+    await expect.poll(person.rows).toEqual(["slow"]);
+    await person.button("Send").click();
+    await person.seesRow(1);
+    expect(await person.rows()).toEqual(["slow"]);
+  });
+
+  test("a cancel settles a lost request, frees the form, and cannot undo a success", async () => {
+    const person = await open("/slow");
+    let late;
+    person.network.faults.push((pass, response) => ((late = pass), response.destroy()));
+    await person.button("Send").click();
+    await person.button("Try again").click();
+    await person.button("Cancel").click();
+    await person.sees("cancelled");
+    await once((await late()).resume(), "end");
+    expect(await person.rows()).toEqual([]);
+
+    await person.button("Send").click();
+    await person.seesRow(1);
+    await person.wait(60_000);
+    await person.sends(() => person.button("Cancel").click());
+    await person.seesRow(1);
+  });
+
+  test.each([false, true])("a replay brings a fresh page, and a wrapper's cookie: %s", async (remember) => {
+    const person = await open("/fresh");
+    person.network.faults.push(FAULTS["the answer is lost"]);
+    for (const outcome of ["No answer", "Done: member"]) {
+      await person.page.getByRole("checkbox").setChecked(remember);
+      await person.button("Join").click();
+      await person.sees(outcome);
+      await see(person.page.getByRole("checkbox")).not.toBeChecked();
+    }
+    await see(person.page.getByText("Members: 1")).toBeVisible();
+    const cookies = (await person.page.context().cookies()).map(({ name }) => name);
+    expect(cookies.sort()).toEqual(remember ? ["member", "user"] : ["user"]);
+  });
+
+  test("a try that rolls back runs no after(), and leaves no row in unstable_cache", async () => {
+    const person = await open("/effects");
+    await person.button("roll back").click();
+    await person.sees("Undone after seeing 1");
+    await person.button("Read").click();
+    await person.sees("Cached: 0");
+    await person.button("throw").click();
+    await person.button("Try again").click();
+    await person.sends(() => doubleClick(person.button("commit")), 2);
+    await expect.poll(person.rows).toEqual(["order", "mail for commit"]);
+  });
+
+  describe.each([true, false])("with scripts on: %s,", (scripts) => {
+    test("rollBack shows its message after a failed statement, and the slot can be had once it is free", async () => {
+      const person = await open("/slot", { scripts });
+      await pool.query("INSERT INTO slot VALUES ($1)", [person.user]);
+      await person.button("Book").click();
+      await person.sees("That slot is taken");
+      expect(await person.rows()).toEqual([]);
+
+      await pool.query("DELETE FROM slot WHERE owner = $1", [person.user]);
+      await person.button("Book").click();
+      await person.seesRow(1);
+    });
+
+    test("no redirect follows a failed statement", async () => {
+      const person = await open("/slot", { scripts });
+      await pool.query("INSERT INTO slot VALUES ($1)", [person.user]);
+      const answer = person.page.waitForResponse((response) => response.request().method() === "POST");
+      await person.button("Book and thank").click();
+      expect([(await answer).status(), await person.rows()]).toEqual([500, []]);
+    });
+  });
+
+  test("with scripts off, a request that is sent again replays, and a new visit counts again", async () => {
+    const person = await open("/top-up", { scripts: false });
+    person.network.faults.push(FAULTS["a gateway answers 502"]);
+    await person.button("Top up").click();
+    await see(person.page.getByText("Bad gateway")).toBeVisible();
+    await person.page.reload();
+    await person.seesRow(1);
+
+    await person.follow("top-up");
+    await person.button("Top up").click();
+    await person.seesRow(2);
+    expect([await person.rows(), person.network.posts]).toEqual([["top-up 10", "top-up 10"], 3]);
+  });
+
+  test("through random clicks, edits, links, Back, reloads and losses, the rows are what was meant", async () => {
+    const { FORMS_SEED = seed, FORMS_STEPS = 80 } = process.env;
+    await walk(await open("/top-up"), { seed: Number(FORMS_SEED), steps: Number(FORMS_STEPS) });
+  }, 600_000);
+});
