@@ -1,12 +1,10 @@
-import type { Pool } from "pg";
 import { ambient, prismaStore, type SqlStore } from "../idempotency/prisma";
 import { createDb } from "./database/client";
-import { createPool } from "./database/pool";
-import { env } from "./env";
 import type { Prisma, PrismaClient } from "./generated/client";
+import { pool } from "./pool";
 import { shared } from "./shared";
 
-export const pool: Pool = shared("pool", () => createPool(env.DATABASE_URL));
+export { pool };
 
 /** `ambient` makes any query of keyed work join its transaction, even one that goes through this import. */
 export const db: PrismaClient = shared("db", () => ambient(createDb(pool)));

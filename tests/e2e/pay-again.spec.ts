@@ -68,7 +68,7 @@ test("a failed order that another tab has paid, and that cannot be read, is show
   await expect.poll(() => orders(page)).toMatchObject([{ status: "payment_failed" }]);
   await page.reload();
   await expect(button(page, "Pay with this card")).toBeVisible();
-  await page.route("**/order.byId*", (route) => route.abort());
+  await page.route(/order\.(byId|list)/, (route) => route.abort());
   const data = { json: { orderId: id, paymentMethod: "pm_card_visa" } };
   await page.request.post("/api/trpc/order.pay", { data, headers: { "Idempotency-Key": "other-tab" } });
 

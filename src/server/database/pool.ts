@@ -14,11 +14,49 @@ const NOT_OPEN = "/the-database-is-not-open-yet";
 
 const socketOf = (client: pg.PoolClient): Socket => client.connection.stream as Socket;
 
+const TOO_MANY_CONNECTIONS = "53300";
+/** How soon a pool that the server has refused a connection asks for more again. */
+const GROW_AFTER_MS = 5000;
+
+type Connected = Parameters<pg.Pool["connect"]>[0];
+
+/**
+ * pg's pool fails whoever needs a new connection when the server has none left.
+ * Orders would keep the few connections busy, and the payments would fail.
+ * So this pool lowers its limit to the connections that it has, and everyone queues for those.
+ */
+class ServerPool extends pg.Pool {
+  #open = new Set<pg.PoolClient>();
+  #grow = setTimeout(() => (this.options.max = SERVER_POOL.max), GROW_AFTER_MS).unref();
+
+  constructor(config: pg.PoolConfig) {
+    super(config);
+    this.on("connect", (client) => this.#open.add(client));
+    this.on("remove", (client) => this.#open.delete(client));
+  }
+
+  override connect(): Promise<pg.PoolClient>;
+  override connect(done: Connected): void;
+  override connect(done?: Connected): Promise<pg.PoolClient> | void {
+    if (!done)
+      return new Promise((resolve, reject) =>
+        this.connect((error, client) => (client ? resolve(client) : reject(error!))),
+      );
+    super.connect((error, client, release) => {
+      const serverIsFull = (error as pg.DatabaseError | undefined)?.code === TOO_MANY_CONNECTIONS;
+      if (!serverIsFull || this.#open.size === 0) return done(error, client, release);
+      this.options.max = this.#open.size;
+      this.#grow.refresh();
+      this.connect(done);
+    });
+  }
+}
+
 /** A pool that suits the server at `url`, or else the embedded database. `openDatabase` connects it. */
 export function createPool(url: string | undefined): pg.Pool {
-  const pool = new pg.Pool(
-    url ? { connectionString: url, ...SERVER_POOL } : { host: NOT_OPEN, ...EMBEDDED_POOL },
-  );
+  const pool = url
+    ? new ServerPool({ connectionString: url, ...SERVER_POOL })
+    : new pg.Pool({ host: NOT_OPEN, ...EMBEDDED_POOL });
   // A connection that the server closes is replaced at the next query. Unheard, its error would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
