@@ -1,13 +1,14 @@
+import pLimit from "p-limit";
 import { transact } from "../server/db";
 import { unavailable } from "../server/errors";
-import { createLimiter } from "../server/limiter";
+import { waitForTurn } from "../server/load-shedding";
 import { guestProcedure, router } from "../server/trpc";
 import { orderInput } from "../shop/input";
 import { placeOrder } from "../shop/orders/place-order";
 import { tally, tallyInput } from "./tally";
 
 /** In a full room the counts can wait, and the payments that they count should not. */
-const turnToCount = createLimiter({ slots: 1, maxWaiting: 300, maxWaitMs: 10_000 });
+const counting = pLimit(1);
 
 /** What the double-click panel calls. */
 export const demoRouter = router({
@@ -24,7 +25,7 @@ export const demoRouter = router({
     ),
   },
   tally: guestProcedure.input(tallyInput).query(async ({ ctx, input }) => {
-    const release = await turnToCount();
+    const release = await waitForTurn(counting);
     if (!release) throw unavailable(ctx, "The shop is busy. Ask for the counts again shortly.");
     return tally(ctx.db, ctx.guestId, input).finally(release);
   }),

@@ -1,24 +1,48 @@
 // Keyed calls wait for their turn here, in memory, and not in the connection pool. The pool's own queue then stays
 // short, so payments, page loads and health checks keep moving however many people are ordering.
+import pLimit, { type LimitFunction } from "p-limit";
+import { z } from "zod";
 import type { IdempotencyContext } from "../idempotency/trpc";
+import { db } from "./db";
 import { unavailable } from "./errors";
-import { createLimiter, type Limiter } from "./limiter";
 import { shared } from "./shared";
 
 /** A few seconds' worth of orders for one process, and about as long as a person will watch a spinner. */
-const LIMITS = { maxWaiting: 300, maxWaitMs: 10_000 };
+export const LIMITS = { maxWaiting: 300, maxWaitMs: 10_000 };
+
+/** Resolves to a function that frees the slot, or to nothing if there was no slot to be had in time. */
+type Turn = Promise<(() => void) | undefined>;
 
 const state = shared("load-shedding", () => ({
-  usual: createLimiter({ slots: 6, ...LIMITS }),
-  contended: createLimiter({ slots: 4, ...LIMITS }),
-  isContended: undefined as ((input: unknown) => boolean) | undefined,
-  turns: new Map<string, ReturnType<Limiter>>(),
+  usual: pLimit(6),
+  /** Orders for a scarce product queue for its row's lock, each on a connection. They must hold up no others. */
+  scarce: pLimit(4),
+  scarceIds: new Set<string>(),
+  turns: new Map<string, Turn>(),
 }));
 
-/** Says which inputs queue for one row lock, each on a connection. They get slots of their own, and hold up no others. */
-export function queueApart(isContended: (unvalidatedInput: unknown) => boolean): void {
-  state.isContended = isContended;
+export function waitForTurn(slots: LimitFunction): Turn {
+  return new Promise((resolve) => {
+    if (slots.pendingCount >= LIMITS.maxWaiting) return resolve(undefined);
+    let gaveUp = false;
+    const timer = setTimeout(() => {
+      gaveUp = true;
+      resolve(undefined);
+    }, LIMITS.maxWaitMs);
+    void slots(async () => {
+      clearTimeout(timer);
+      if (!gaveUp) await new Promise<void>((release) => resolve(release));
+    });
+  });
 }
+
+/** The list decides only where an order waits, so it may be out of date. */
+export async function readScarceProducts(): Promise<void> {
+  const products = await db.product.findMany({ where: { stock: { not: null } }, select: { id: true } });
+  state.scarceIds = new Set(products.map(({ id }) => id));
+}
+
+const basket = z.object({ items: z.array(z.object({ productId: z.string() })) });
 
 interface Call<Result> {
   ctx: { guestId: string; idempotency: IdempotencyContext };
@@ -28,14 +52,14 @@ interface Call<Result> {
 
 /** A middleware that runs a few calls at a time, and answers 503 when too many are waiting. */
 export async function takeTurn<Result>({ ctx, getRawInput, next }: Call<Result>): Promise<Result> {
-  const limiter = state.isContended?.(await getRawInput().catch(() => undefined))
-    ? state.contended
-    : state.usual;
+  const items = basket.safeParse(await getRawInput().catch(() => undefined)).data?.items ?? [];
+  const slots = items.some(({ productId }) => state.scarceIds.has(productId)) ? state.scarce : state.usual;
 
-  // Duplicates share one turn. They only wait for the first attempt's answer, and a storm of them would take every slot.
+  // The library lets only one attempt of a key reach the database, so the attempts of a key need one slot in all.
+  // With a slot each, the duplicates of one slow order would shut every other shopper out.
   const id = `${ctx.guestId} ${ctx.idempotency?.key}`;
   const isFirst = !state.turns.has(id);
-  if (isFirst) state.turns.set(id, limiter());
+  if (isFirst) state.turns.set(id, waitForTurn(slots));
   const release = await state.turns.get(id);
   try {
     if (!release) throw unavailable(ctx, "The shop is busy. Send the same request and key again shortly.");

@@ -1,6 +1,4 @@
-import { z } from "zod";
 import type { Db } from "../server/db";
-import { shared } from "../server/shared";
 import { soldOut } from "./rejections";
 
 export interface Product {
@@ -17,28 +15,13 @@ interface Line {
   quantity: number;
 }
 
-const scarceWhenLastRead = shared("scarce-products", () => new Map<string, boolean>());
-
-const basket = z.object({ items: z.array(z.object({ productId: z.string() })) });
-
-/** A hint that costs no query. It decides only where an order waits for its turn. */
-export function asksForScarce(input: unknown): boolean {
-  const items = basket.safeParse(input).data?.items ?? [];
-  return items.some(({ productId }) => scarceWhenLastRead.get(productId));
-}
-
-function noteScarce(products: Product[]): Product[] {
-  for (const { id, stock } of products) scarceWhenLastRead.set(id, stock !== null);
-  return products;
-}
-
 export function listProducts(db: Db): Promise<Product[]> {
-  return db.product.findMany({ omit: { position: true }, orderBy: { position: "asc" } }).then(noteScarce);
+  return db.product.findMany({ omit: { position: true }, orderBy: { position: "asc" } });
 }
 
-/** Sorted by id, so that two orders never lock the same products the other way round. */
+/** Ids match in any letter case. Sorted by id, so that two orders never lock the same products the other way round. */
 export function findProducts(db: Db, ids: string[]): Promise<Product[]> {
-  return db.product.findMany({ where: { id: { in: ids } }, orderBy: { id: "asc" } }).then(noteScarce);
+  return db.product.findMany({ where: { id: { in: ids, mode: "insensitive" } }, orderBy: { id: "asc" } });
 }
 
 export async function takeStock(db: Db, lines: Line[]): Promise<void> {

@@ -44,7 +44,8 @@ const text = (missing: string, max: number, tidy: (value: string) => string): z.
 
 const ONE_LINE_RULE = "Remove the line breaks and control characters.";
 const id = (of: string): z.ZodString =>
-  text(`Give the ${of}'s id.`, 64, tidyCode).regex(ONE_LINE, ONE_LINE_RULE).toLowerCase();
+  text(`Give the ${of}'s id.`, 64, tidyCode).regex(ONE_LINE, ONE_LINE_RULE);
+const orderId = id("order").toLowerCase();
 
 /** An object whose error, when it is missing or is something else, lists its fields. */
 function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
@@ -79,13 +80,13 @@ export const orderInput = object({
     .optional(),
 });
 
-export const payInput = object({ orderId: id("order"), paymentMethod });
+export const payInput = object({ orderId, paymentMethod });
 
-export const byIdInput = object({ id: id("order") });
+export const byIdInput = object({ id: orderId });
 
-/** What the page shows of an order. A field that it leaves out is not watched. */
+/** What the caller last saw of an order. A field that it leaves out is not watched. */
 export const watchInput = object({
-  id: id("order"),
+  id: orderId,
   status: z.string("Give the status that you last saw."),
   receiptStatus: z.string("Give the receiptStatus that you last saw.").nullish(),
   cardsTried: z.int("Give the cardsTried that you last saw.").optional(),

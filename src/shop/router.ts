@@ -21,7 +21,7 @@ export const shopRouter = router({
       .input(payInput)
       .mutation(({ ctx, input }) => payOrder(ctx.db, ctx.guestId, input)),
     byId: guestProcedure.input(byIdInput).query(({ ctx, input }) => findOrder(ctx.db, ctx.guestId, input.id)),
-    watch: guestProcedure.input(watchInput).query(({ ctx, input }) => watchOrder(ctx.guestId, input)),
+    watch: guestProcedure.input(watchInput).query(({ ctx, input }) => watchOrder(ctx.db, ctx.guestId, input)),
     list: guestProcedure.input(listInput).query(({ ctx, input }) => listOrders(ctx.db, ctx.guestId, input)),
   },
   receipt: {

@@ -1,11 +1,10 @@
-import { db, keys } from "../server/db";
+import { keys } from "../server/db";
 import { env } from "../server/env";
-import { queueApart } from "../server/load-shedding";
+import { readScarceProducts } from "../server/load-shedding";
 import { describeError, log } from "../server/log";
 import { startOnce } from "../server/shared";
 import { startServer } from "../server/start";
 import { onStop } from "../server/stop";
-import { asksForScarce, listProducts } from "./catalogue";
 import { chargeJob } from "./payments/charge-job";
 import { localSimulator, shopUsesSimulator } from "./payments/local-simulator";
 import { stripeProvider } from "./payments/provider";
@@ -17,17 +16,17 @@ import { receiptJob } from "./receipts/receipt-job";
 
 /** An expired key counts as new whether or not it has been purged, so this only bounds the table's size. */
 const PURGE_EVERY_MS = 60_000;
+/** How long a product that has just become scarce may go on queueing with the others. */
+const READ_SCARCE_EVERY_MS = 10_000;
 
 /** Everything but the web server. Every process runs the workers, so any of them finishes another's jobs. */
 export function startShop(database: { dataDir?: string }): Promise<void> {
   return startOnce("shop", async () => {
     await startServer(database);
-    // Read once now, so that even the first orders are known to be for a scarce product or not.
-    await listProducts(db);
-    queueApart(asksForScarce);
     await startWorkers();
     await resumeAbandonedPayments();
-    startPurging();
+    repeat(PURGE_EVERY_MS, "purge-error", () => keys.purge());
+    repeat(READ_SCARCE_EVERY_MS, "catalogue-error", readScarceProducts);
   });
 }
 
@@ -39,16 +38,15 @@ async function startWorkers(): Promise<void> {
   await queues.charge.work(chargeJob(provider), { concurrency: env.PAYMENT_CONCURRENCY });
 }
 
-function startPurging(): void {
-  // One purge at a time, since a backlog can take longer than the interval to clear.
+/** Runs a task now and at intervals, but never twice at once: a purge can take longer than its interval. */
+function repeat(everyMs: number, errorEvent: string, task: () => Promise<unknown>): void {
   let running: Promise<unknown> | undefined;
-  function purge(): void {
-    running ??= keys
-      .purge()
-      .catch((error) => log("purge-error", describeError(error)))
+  function run(): void {
+    running ??= task()
+      .catch((error) => log(errorEvent, describeError(error)))
       .finally(() => (running = undefined));
   }
-  const timer = setInterval(purge, PURGE_EVERY_MS);
+  const timer = setInterval(run, everyMs);
   onStop(() => clearInterval(timer));
-  purge();
+  run();
 }

@@ -47,7 +47,7 @@ test("a slow provider gets PAYMENT_CONCURRENCY calls at once, and no order is re
   expect(provider.calls).toHaveLength(30);
 });
 
-test("pages that wait for their orders share one statement, and each hears of its own change", async () => {
+test("callers that wait for their orders share one statement, and each hears of its own change", async () => {
   const slow = gate();
   beforeCharge = slow.pass;
   const [guest, stranger] = [await newGuest(app.url), await newGuest(app.url)];
@@ -70,11 +70,9 @@ test("pages that wait for their orders share one statement, and each hears of it
   );
   expect((await watch(stranger, orders[0])).status).toBe(404);
 
-  // With the timer that ends a wait held back, only a change can end it.
-  const setTimer = globalThis.setTimeout;
-  const timers = vi.spyOn(globalThis, "setTimeout");
-  timers.mockImplementation((run, ms, ...rest) => setTimer(run, ms === 3000 ? 600_000 : ms, ...rest));
-  onTestFinished(() => timers.mockRestore());
+  // With the clock that ends a wait held still, only a change can end it.
+  const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+  onTestFinished(() => clock.mockRestore());
   const changes = Promise.all(orders.map(read));
   slow.open();
   expect(await changes).toMatchObject(orders.map(({ id }) => ({ id, status: "paid" })));

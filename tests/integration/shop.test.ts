@@ -8,11 +8,33 @@ import { serveInstance } from "../support/instance";
 const app = await startTestApp();
 afterAll(app.stop);
 
-test("the catalogue has one scarce product", async () => {
+test("the catalogue says which products are scarce", async () => {
   const { body: products } = await (await newGuest(app.url)).get("/api/products");
 
   expect(products[0]).toEqual({ id: "notebook", name: "Dot-grid notebook", priceCents: 1200, stock: null });
-  expect(products.filter(({ stock }) => stock !== null)).toHaveLength(1);
+  expect(products).toContainEqual({ id: "hourglass", name: "Brass hourglass", priceCents: 4800, stock: 5 });
+});
+
+test("a product's id may hold capitals: it is read in any case, and an exact match wins", async () => {
+  const data = ["SKU-1a", "Éclair", "TEA", "tea"].map((id) => ({
+    id,
+    name: id,
+    description: "",
+    position: 99,
+    priceCents: 100,
+    stock: 9,
+  }));
+  await app.db.product.createMany({ data });
+  const guest = await newGuest(app.url);
+  async function buy(...ids) {
+    const items = ids.map((productId) => ({ productId, quantity: 1 }));
+    const { body } = await guest.order(undefined, sampleOrder({ items }));
+    return body.items.map(({ productId, quantity }) => `${quantity} ${productId}`);
+  }
+
+  expect(await buy("SKU-1a", "sku-1A")).toEqual(["2 SKU-1a"]);
+  for (const id of ["Éclair", "TEA", "tea"]) expect(await buy(id)).toEqual([`1 ${id}`]);
+  expect(await app.db.product.findUnique({ where: { id: "SKU-1a" } })).toMatchObject({ stock: 7 });
 });
 
 test("orders come newest first, a page at a time, and a new order does not shift the pages", async () => {

@@ -8,6 +8,7 @@ import { localSimulator } from "../../src/shop/payments/local-simulator";
 import { queues } from "../../src/shop/queues";
 import { startShop } from "../../src/shop/start";
 import { createDatabase } from "./postgres";
+import { TEST_PRODUCTS } from "./products";
 import { serveRoutes } from "./routes";
 import { copyTemplate } from "./template";
 
@@ -16,7 +17,9 @@ const emptyDatabase = () => process.env.TEST_DATABASE_URL && createDatabase(proc
 /** An empty database: on the server at TEST_DATABASE_URL, or else embedded. */
 export async function openTestDatabase() {
   const url = await emptyDatabase();
-  return { ...(await openDatabase({ url, dataDir: copyTemplate() })), url };
+  const database = await openDatabase({ url, dataDir: copyTemplate() });
+  await database.pool.query(TEST_PRODUCTS);
+  return { ...database, url };
 }
 
 /** The whole app but its pages, over real HTTP. Start one for a file, and give each test a guest of its own. */
@@ -28,6 +31,8 @@ export async function startTestApp(settings = {}) {
   const logs = [];
   logTo((event, fields) => logs.push({ event, ...fields }));
   await startShop({ dataDir: copyTemplate() });
+  // A database that a test has filled keeps its own stock.
+  if ((await db.order.count()) === 0) await pool.query(TEST_PRODUCTS);
   const server = await serveOnLoopback(serveRoutes);
   return {
     url: server.url,

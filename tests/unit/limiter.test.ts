@@ -1,5 +1,8 @@
+import pLimit from "p-limit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { createLimiter } from "../../src/server/limiter";
+import { LIMITS, waitForTurn } from "../../src/server/load-shedding";
+
+Object.assign(LIMITS, { maxWaiting: 2, maxWaitMs: 1000 });
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -8,12 +11,12 @@ const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
 
 /** `ask` requests a slot, and `states` tells what has become of each request so far. */
 function setUp() {
-  const limiter = createLimiter({ slots: 2, maxWaiting: 2, maxWaitMs: 1000 });
+  const slots = pLimit(2);
   const [states, releases] = [[], []];
   async function ask(count = 1) {
     for (let asked = 0; asked < count; asked++) {
       const index = states.push("waiting") - 1;
-      void limiter().then((release) => {
+      void waitForTurn(slots).then((release) => {
         states[index] = release ? "in" : "refused";
         releases[index] = release;
       });
@@ -29,16 +32,9 @@ test("slots go in order of arrival, and past the limit of waiters a request is r
   expect(states).toEqual(["in", "in", "waiting", "waiting", "refused"]);
 
   releases[1]();
+  await pass(0);
   await ask();
   expect(states).toEqual(["in", "in", "in", "waiting", "refused", "waiting"]);
-});
-
-test("once the oldest has waited half its time, a newcomer is refused at once", async () => {
-  const { ask, states } = setUp();
-  await ask(3);
-  await pass(501);
-  await ask();
-  expect(states).toEqual(["in", "in", "waiting", "refused"]);
 });
 
 test("whoever has waited in vain is refused, and no slot is lost to them", async () => {
@@ -49,6 +45,7 @@ test("whoever has waited in vain is refused, and no slot is lost to them", async
 
   releases[0]();
   releases[1]();
+  await pass(0);
   await ask(3);
   expect(states.slice(4)).toEqual(["in", "in", "waiting"]);
 });

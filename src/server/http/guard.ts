@@ -1,4 +1,5 @@
 import { TRPCError } from "@trpc/server";
+import { readBytes as readWithin } from "../../idempotency/fetch/request";
 import { env } from "../env";
 
 /** The largest order is about 4 KiB. */
@@ -45,26 +46,15 @@ function refuseOtherOrigins(headers: Headers): void {
 
 /** The body, or 413 as soon as it is known to be over `maxBytes`. */
 export async function readBytes({ body, headers }: Request, maxBytes = MAX_BODY_BYTES): Promise<Buffer> {
-  const refusePast = (size: number): void => {
-    if (size <= maxBytes) return;
-    throw new TRPCError({ code: "PAYLOAD_TOO_LARGE", message: `The body is over ${maxBytes / 1024} KiB.` });
-  };
-  refusePast(Number(headers.get("Content-Length")));
-
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
+  if (!(Number(headers.get("Content-Length")) > maxBytes)) {
     // Cancelling would destroy the socket before the refusal is written to it.
-    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-      refusePast((size += chunk.length));
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    if (error instanceof TRPCError) throw error;
-    // A client that hangs up halfway through its body is no fault of the server, so this is not a 500.
-    throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST", message: "The body was cut short." });
+    const bytes = await readWithin(body?.values({ preventCancel: true }) ?? [], maxBytes).catch(() => {
+      // A client that hangs up halfway through its body is no fault of the server, so this is not a 500.
+      throw new TRPCError({ code: "CLIENT_CLOSED_REQUEST", message: "The body was cut short." });
+    });
+    if (bytes) return bytes;
   }
-  return Buffer.concat(chunks);
+  throw new TRPCError({ code: "PAYLOAD_TOO_LARGE", message: `The body is over ${maxBytes / 1024} KiB.` });
 }
 
 function parse(bytes: Buffer): { text: string; json: unknown } {

@@ -1,6 +1,6 @@
-import { STATUS_CODES } from "node:http";
 import { getTRPCErrorFromUnknown, type TRPCError } from "@trpc/server";
 import { getHTTPStatusCodeFromError } from "@trpc/server/http";
+import { problem } from "../../idempotency/fetch/response";
 import { logUnexpected, publicError } from "../errors";
 import { createContext, type Context } from "../trpc";
 import { readPost } from "./guard";
@@ -59,14 +59,8 @@ export function jsonRoute(handlers: Handlers): Record<Method, RouteHandler> {
 export function problemFor(cause: unknown): Response {
   const error = getTRPCErrorFromUnknown(cause);
   logUnexpected(error);
-  return problem(getHTTPStatusCodeFromError(error), problemMembers(error));
-}
-
-export function problem(status: number, members: object): Response {
-  return Response.json(
-    { type: "about:blank", title: STATUS_CODES[status], status, ...members },
-    { status, headers: { "Content-Type": "application/problem+json", ...standardHeaders(status) } },
-  );
+  const status = getHTTPStatusCodeFromError(error);
+  return problem(status, problemMembers(error), standardHeaders(status));
 }
 
 export const noSuchRoute = (): Response => problem(404, { detail: "There is no such route." });

@@ -35,15 +35,8 @@ export function toOrder(row: Prisma.OrderGetPayload<{ include: typeof withItems 
     customer: { name, email, address },
     createdAt,
     cardsTried,
-    receiptStatus: receiptStatusOf(row),
+    receiptStatus: status === "paid" ? (row.receiptStatus ?? "pending") : null,
   };
-}
-
-export function receiptStatusOf(row: {
-  status: OrderStatus;
-  receiptStatus: ReceiptStatus | null;
-}): Order["receiptStatus"] {
-  return row.status === "paid" ? (row.receiptStatus ?? "pending") : null;
 }
 
 /** Another guest's order is as absent as one that never existed. */

@@ -41,13 +41,19 @@ export async function placeOrder(
 
 /** One item for each product, at the catalogue's price. A product that is listed twice is added up. */
 function priceItems(wanted: OrderInput["items"], products: Product[]): Order["items"] {
-  const unknown = wanted.findIndex(({ productId }) => !products.some(({ id }) => id === productId));
-  if (unknown >= 0) throw invalid(["items", unknown, "productId"], "There is no such product.");
+  const lines = wanted.map(({ productId, quantity }, index) => {
+    // The exact id first, since a catalogue may hold two that differ only in case.
+    const product =
+      products.find(({ id }) => id === productId) ??
+      products.find(({ id }) => id.toLowerCase() === productId.toLowerCase());
+    if (!product) throw invalid(["items", index, "productId"], "There is no such product.");
+    return { id: product.id, quantity };
+  });
 
-  return products.map(({ id, name, priceCents }) => {
-    const quantity = wanted.reduce((sum, item) => (item.productId === id ? sum + item.quantity : sum), 0);
+  return products.flatMap(({ id, name, priceCents }) => {
+    const quantity = lines.reduce((sum, line) => (line.id === id ? sum + line.quantity : sum), 0);
     if (quantity > MAX_QUANTITY) throw invalid(["items"], `Order at most ${MAX_QUANTITY} of one product.`);
-    return { productId: id, name, priceCents, quantity };
+    return quantity ? { productId: id, name, priceCents, quantity } : [];
   });
 }
 

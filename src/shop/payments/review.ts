@@ -1,5 +1,5 @@
 import { db, transact } from "../../server/db";
-import type { OrderStatus } from "../../server/generated/client";
+import { Prisma, type OrderStatus } from "../../server/generated/client";
 import { queues } from "../queues";
 import { declined } from "./outcome";
 import { settle } from "./settle";
@@ -65,14 +65,7 @@ export function settleByHand(
 
 /** Gives a job to each payment that version 0.1.0 gave up on and marked `unknown`. */
 export async function resumeAbandonedPayments(): Promise<void> {
-  for (const { id } of await db.payment.findMany({ where: { status: "unknown" }, select: { id: true } })) {
-    await transact(db, async (tx) => {
-      // The change of status keeps a second process, or a second start, from adding another job.
-      const { count } = await tx.payment.updateMany({
-        where: { id, status: "unknown" },
-        data: { status: "pending" },
-      });
-      if (count > 0) await queues.charge.enqueue(tx, id);
-    });
-  }
+  // The change of status keeps a second process, or a second start, from adding another job.
+  const resume = Prisma.sql`UPDATE "Payment" SET "status" = 'pending' WHERE "status" = 'unknown' RETURNING "id"`;
+  await queues.charge.enqueueEach(db, resume);
 }

@@ -1,10 +1,11 @@
 import { TRPCError } from "@trpc/server";
 import Stripe from "stripe";
 import { z } from "zod";
+import { problem } from "../../idempotency/fetch/response";
 import { IdempotencyError, once } from "../../idempotency/index";
 import { db, keys } from "../../server/db";
 import { readBytes } from "../../server/http/guard";
-import { problem, problemFor } from "../../server/http/json-route";
+import { problemFor } from "../../server/http/json-route";
 import { declined, type Outcome } from "./outcome";
 import { settle } from "./settle";
 

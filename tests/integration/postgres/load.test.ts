@@ -1,5 +1,6 @@
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { tally } from "../../../src/demo/tally";
+import { LIMITS, readScarceProducts } from "../../../src/server/load-shedding";
 import { listOrders } from "../../../src/shop/orders/order";
 import { listReceipts } from "../../../src/shop/receipts/inbox";
 import { startTestApp } from "../../support/app";
@@ -8,10 +9,7 @@ import { copyOrder } from "../../support/history";
 import { addProduct, gate, rowsOf, serveInstance } from "../../support/instance";
 
 // Longer than any test, so that on a slow machine nobody is refused for the time that they have waited.
-vi.mock("../../../src/server/limiter", async (original) => {
-  const { createLimiter } = await original();
-  return { createLimiter: (limits) => createLimiter({ ...limits, maxWaitMs: 120_000, maxWaiting: 20 }) };
-});
+Object.assign(LIMITS, { maxWaitMs: 120_000, maxWaiting: 20 });
 
 const app = await startTestApp();
 afterAll(app.stop);
@@ -59,7 +57,7 @@ test("past its capacity the shop says that it is busy, while health, pages and p
 test("a bystander's order is placed and paid while others queue for a scarce product's row", async () => {
   const product = await addProduct(app, 15);
   const bystander = await newGuest(app.url);
-  await bystander.get("/api/products");
+  await readScarceProducts();
   const holder = await app.database.pool.connect();
   onTestFinished(() => holder.release(true));
   await holder.query("BEGIN");
