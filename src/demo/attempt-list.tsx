@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import styles from "./panel.module.css";
-import { isDuplicate, type Attempt } from "./attempts";
+import type { Attempt } from "./attempts";
 
 const TONES: Record<Attempt["outcome"], string> = {
   sent: "none",
@@ -8,15 +8,19 @@ const TONES: Record<Attempt["outcome"], string> = {
   replayed: "info",
   rejected: "warn",
   cancelled: "warn",
+  stopped: "warn",
   refused: "warn",
   failed: "bad",
-  lost: "bad",
+  lost: "warn",
 };
 
 /** A held Enter key sends thirty a second. */
 const SHOWN = 12;
 
-export function AttemptList({ attempts }: { attempts: Attempt[] }): ReactNode {
+export function AttemptList({
+  attempts,
+  duplicates,
+}: Record<"attempts" | "duplicates", Attempt[]>): ReactNode {
   if (attempts.length === 0) return <p className={styles.empty}>No attempts yet</p>;
   const hidden = Math.max(0, attempts.length - SHOWN);
   return (
@@ -40,7 +44,7 @@ export function AttemptList({ attempts }: { attempts: Attempt[] }): ReactNode {
             <td>
               <span
                 className="badge"
-                data-tone={isDuplicate({ id, key, outcome }, attempts) ? "bad" : TONES[outcome]}
+                data-tone={duplicates.some((one) => one.id === id) ? "bad" : TONES[outcome]}
               >
                 {outcome}
               </span>

@@ -5,7 +5,8 @@ import { createTabStore, type TabStore } from "../shop/ui/tab-store";
 export interface Attempt {
   id: number;
   key: string;
-  outcome: "sent" | "executed" | "replayed" | "rejected" | "cancelled" | "refused" | "failed" | "lost";
+  outcome:
+    "sent" | "executed" | "replayed" | "rejected" | "cancelled" | "stopped" | "refused" | "failed" | "lost";
   status?: number;
   ms?: number;
   orderId?: string;
@@ -55,10 +56,10 @@ export function recordingFetch(log: AttemptLog): typeof fetch {
     };
 
     // The unprotected route would take a cancel for one more order.
-    const cancel = headers.has(CANCEL_HEADER);
+    const [cancel, { protection }] = [headers.has(CANCEL_HEADER), log.get()];
     try {
-      const response = await fetch(log.get().protection || cancel ? url : "/api/lab/trpc/order.create", init);
-      end(await endingOf(response, cancel));
+      const response = await fetch(protection || cancel ? url : "/api/lab/trpc/order.create", init);
+      end(await endingOf(response, cancel ? (protection ? "cancelled" : "stopped") : "rejected"));
       return response;
     } catch (error) {
       end({ outcome: "lost" });
@@ -69,31 +70,34 @@ export function recordingFetch(log: AttemptLog): typeof fetch {
 
 export const keysOf = (attempts: Attempt[]): string[] => [...new Set(attempts.map(({ key }) => key))];
 
-/** Whether an attempt did work that an earlier one with its key had done. */
-export function isDuplicate({ id, key, outcome }: Attempt, all: Attempt[]): boolean {
-  return (
-    outcome === "executed" &&
-    all.some((other) => other.id < id && other.key === key && other.outcome === outcome)
-  );
+/** Whether an attempt placed an order that an earlier one had placed. Only the server knows what a lost one did. */
+export function isDuplicate({ id, key, outcome }: Attempt, all: Attempt[], repeatedKeys: string[]): boolean {
+  const ordered = repeatedKeys.includes(key) ? ["executed", "lost"] : ["executed"];
+  const earlier = all.filter((other) => other.id < id && other.key === key);
+  return outcome === "executed" && earlier.some((other) => ordered.includes(other.outcome));
 }
 
 type Ending = Pick<Attempt, "outcome" | "status" | "orderId">;
 
 interface TrpcBody {
   result?: { data?: { json?: { id?: string } } };
-  error?: { json?: { data?: { idempotency?: ErrorMark } } };
+  error?: { json?: { data?: { httpStatus?: number; idempotency?: ErrorMark } } };
 }
 
-async function endingOf(response: Response, cancel: boolean): Promise<Ending> {
+/** `rejected` is the word for the shop's final "no", which depends on what was asked. */
+async function endingOf(response: Response, rejected: Attempt["outcome"]): Promise<Ending> {
   const { status, headers } = response;
   const body = (await response
     .clone()
     .json()
-    .catch(() => ({}))) as TrpcBody;
-  const orderId = body.result?.data?.json?.id;
-  const kind = body.error?.json?.data?.idempotency?.kind;
+    .catch(() => null)) as TrpcBody | null;
+  const orderId = body?.result?.data?.json?.id;
+  const error = body?.error?.json?.data;
+  // A gateway's page or half a body is no answer from the shop, whatever its status and headers say.
+  if (!orderId && !error?.httpStatus) return { status, outcome: "lost" };
   if (headers.has(REPLAYED_HEADER)) return { status, orderId, outcome: "replayed" };
   if (orderId) return { status, orderId, outcome: "executed" };
-  if (kind === "rejection") return { status, outcome: cancel ? "cancelled" : "rejected" };
-  return { status, outcome: kind === "refusal" ? "refused" : "failed" };
+  // By its status, since a rejection from the unprotected route has no mark.
+  if (status === 412) return { status, outcome: rejected };
+  return { status, outcome: error?.idempotency?.kind === "refusal" ? "refused" : "failed" };
 }

@@ -6,7 +6,7 @@ import { isUnsettled } from "../shop/ui/describe";
 import { useTabStore } from "../shop/ui/tab-store";
 import { useGuestId } from "../trpc/react";
 import { AttemptList } from "./attempt-list";
-import { attemptLogOf, isDuplicate, keysOf, type Attempt } from "./attempts";
+import { attemptLogOf, isDuplicate, type Attempt } from "./attempts";
 import styles from "./panel.module.css";
 import { useTally } from "./use-tally";
 
@@ -15,7 +15,7 @@ export function Panel(): ReactNode {
   const log = attemptLogOf(useGuestId());
   const { protection, attempts } = useTabStore(log);
   const { placeOrder, ready } = useCheckout();
-  const { orders, charges, receipts, chargesFrom, more, failed } = useTally(attempts, protection);
+  const { orders, charges, receipts, repeatedKeys = [], ...tally } = useTally(attempts, protection);
   // Neither route knows what the other has done, so a submission must end on the route where it began.
   const inFlight = !protection && attempts.some(({ outcome }) => outcome === "sent");
   const unsettled = isUnsettled(placeOrder.state) || inFlight;
@@ -25,8 +25,8 @@ export function Panel(): ReactNode {
     log.update({ protection: !protection, attempts: [] });
   }
 
-  const duplicated =
-    (orders ?? 0) > keysOf(attempts).length || attempts.some((one) => isDuplicate(one, attempts));
+  const duplicates = attempts.filter((attempt) => isDuplicate(attempt, attempts, repeatedKeys));
+  const duplicated = repeatedKeys.length > 0 || duplicates.length > 0;
   return (
     <div className={styles.panel}>
       <div
@@ -40,7 +40,7 @@ export function Panel(): ReactNode {
           <span aria-hidden>→</span>
           <Count of="order" value={orders} />
         </div>
-        <Count of="charge" value={charges} />
+        <Count of="charge" value={tally.chargesInDoubt ? undefined : charges} />
         <Count of="receipt" value={receipts} />
       </div>
 
@@ -60,16 +60,20 @@ export function Panel(): ReactNode {
             />
           </label>
         </div>
-        <AttemptList attempts={attempts} />
-        {more && <p>There are more orders than these. Only the newest are counted.</p>}
-        {failed && <p>We cannot read the counts just now.</p>}
+        <AttemptList attempts={attempts} duplicates={duplicates} />
+        {attempts.some(({ outcome }) => outcome === "lost") && (
+          <p>“Lost” means that no answer came from the shop. The request may still have arrived.</p>
+        )}
+        {tally.chargesInDoubt && <p>Until the provider answers, the number of charges is unknown.</p>}
+        {tally.more && <p>There are more orders than these. Only the newest are counted.</p>}
+        {tally.failed && <p>We cannot read the counts just now.</p>}
         <p>
           {unsettled
-            ? "The switch waits until this order is confirmed or cancelled."
+            ? "The switch waits until this order is settled."
             : explain(protection, attempts, duplicated)}
         </p>
         <p className={styles.sources}>
-          <span>{`Attempts are this tab's requests. Orders and receipts are read from the database, and charges from ${chargesFrom === "shop" ? "the shop's payments" : "the provider's ledger"}. `}</span>
+          <span>{`Attempts are this tab's requests. Orders and receipts are read from the database, and charges from ${tally.chargesFrom === "shop" ? "the shop's payments" : "the provider's ledger"}. `}</span>
           {process.env.HAS_LAB && (
             <Link href="/lab" prefetch={false}>
               Try harder failures in the lab.

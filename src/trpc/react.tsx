@@ -1,6 +1,6 @@
 "use client";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { createTRPCClient, httpBatchLink, httpLink, splitLink, type TRPCClient } from "@trpc/client";
+import { createTRPCClient, httpBatchLink, type TRPCClient } from "@trpc/client";
 import { createTRPCContext } from "@trpc/tanstack-react-query";
 import { createContext, use, useState, type ReactNode } from "react";
 import superjson from "superjson";
@@ -27,12 +27,7 @@ function createClient({ guestId, fetch }: ProviderProps): TRPCClient<ShopRouter>
     links: [
       // Sends each call that has a key by itself, with the key in its Idempotency-Key header.
       idempotencyLink(options),
-      splitLink({
-        // The server holds this call until the order changes, and a batch would wait with it.
-        condition: ({ path }) => path === "order.watch",
-        true: httpLink(options),
-        false: httpBatchLink({ ...options, maxItems: 10 }),
-      }),
+      httpBatchLink({ ...options, maxItems: 10 }),
     ],
   });
 }

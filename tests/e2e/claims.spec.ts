@@ -20,6 +20,7 @@ import {
 } from "./shopper";
 
 const READS = /order\.list|tally/;
+const attempts = (page) => page.getByRole("table", { name: "Attempts" });
 const protection = (page) => page.getByRole("switch", { name: "Protection" });
 
 test("reads that began before the order do not leave it unlisted or uncounted", async ({ page }) => {
@@ -69,6 +70,7 @@ test("a card whose answer is lost is not called uncharged", async ({ page }) => 
   await page.unrouteAll({ behavior: "wait" });
   await button(page, "Cancel this payment").click();
   await expect(page.getByText("Paid. Your receipt")).toBeVisible();
+  await expect(checkout(page)).toContainText("Too late to cancel");
 });
 
 test("when the network drops before the answer, the order may have arrived and the lists are unread", async ({
@@ -108,7 +110,48 @@ test("with protection off, lost answers are counted and nothing is promised", as
   await page.unroute(CREATE);
   await button(page, "Stop sending").click();
   await expect(checkout(page)).toContainText("an earlier attempt may have placed an order");
+  await expect(page.locator("main")).not.toContainText(/cancelled/);
   expect(await orders(page)).toHaveLength(6);
+});
+
+test("with protection off, two orders from one key are red, also beside a key that ordered nothing", async ({
+  page,
+}) => {
+  await openCheckout(page);
+  await protection(page).uncheck();
+  await page.route(CREATE, (route) =>
+    route.request().headers()["idempotency-cancel"] ? route.continue() : route.abort(),
+  );
+  await button(page, "Place order").click();
+  await button(page, "Stop sending").click();
+  await expect(checkout(page)).toContainText("an earlier attempt may have placed an order");
+  await page.unroute(CREATE);
+  await placeUnanswered(page);
+  await page.reload();
+
+  await expect(counts(page)).toHaveText(/2 orders/);
+  await expect(counts(page)).toHaveAttribute("data-tone", "bad");
+  await expect(page.getByText("Nothing checked the key")).toBeVisible();
+  await expect(attempts(page).getByText("executed")).toHaveAttribute("data-tone", "bad");
+});
+
+test("an attempt has failed only if the shop says so, and is lost if a gateway answers or cuts the body", async ({
+  page,
+}) => {
+  const keys = await openCheckout(page);
+  const error = { json: { message: "Something went wrong", code: -32603, data: { httpStatus: 500 } } };
+  const faults = [
+    { status: 504, json: { error: "Gateway Timeout" } },
+    { status: 200, headers: { "Idempotent-Replayed": "true" }, body: '{"result":{"data":{"js' },
+    { status: 500, json: { error } },
+  ];
+  const answer = afterTheWork((route) => route.fulfill(faults.shift()));
+  await page.route(CREATE, answer, { times: faults.length });
+  await button(page, "Place order").click();
+
+  await expectOneOrder(page, keys);
+  await expect(attempts(page)).toHaveText(/504.*lost.*200.*lost.*500.*failed.*200.*replayed/);
+  await expect(page.getByText("no answer came")).toBeVisible();
 });
 
 test("the switch waits for an unconfirmed order to settle", async ({ page }) => {

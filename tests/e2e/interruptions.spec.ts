@@ -124,6 +124,7 @@ test("another guest's submission is not resent, by this page or the next", async
   await page.reload();
 
   await expect(page.getByText("belongs to another guest")).toBeVisible();
+  await expect(page.getByText(/Look through your orders|I have checked/)).toHaveCount(0);
   expect(new Set(keys).size).toBe(1);
   expect(await orders(page)).toEqual([]);
 });

@@ -4,6 +4,7 @@ import {
   centreOf,
   checkout,
   confirmation,
+  counts,
   DECLINED,
   openCheckout,
   orderElsewhere,
@@ -58,6 +59,32 @@ test("an order on an older page is followed from its new card to 'Paid'", async 
     .filter({ hasText: `#${number} ·` });
   await button(card, "Pay with this card").click();
   await expect(card.getByText("Paid", { exact: true })).toBeVisible();
+});
+
+test("the card that worked is the card of the next order, also after a reload", async ({ page }) => {
+  await openCheckout(page);
+  await placeDeclined(page);
+  await button(page, "Pay with this card").click();
+  await expect(page.getByText("Paid. Your receipt")).toBeVisible();
+  await expect(page.getByLabel("Test card")).toHaveValue("pm_card_visa");
+
+  await page.reload();
+  await button(page, "Place another order").click();
+  await button(page, "Place order").click();
+  await expect
+    .poll(() => orders(page))
+    .toMatchObject([{ status: "paid", cardsTried: 1 }, { status: "paid" }]);
+});
+
+test("a window that shows a decline catches up when a second window pays", async ({ page, context }) => {
+  await openCheckout(page);
+  await placeDeclined(page);
+  const second = await context.newPage();
+  await second.goto("/");
+  await button(second, "Pay with this card").click();
+
+  await expect(checkout(page)).toContainText("Paid. Your receipt");
+  await expect(counts(page)).toHaveText(/1 order.*1 charge.*1 receipt/);
 });
 
 test("a failed order that another tab has paid, and that cannot be read, is shown as unread", async ({

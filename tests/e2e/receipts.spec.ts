@@ -1,8 +1,10 @@
 import { startMailServer } from "../support/mail-server";
+import { startProviderProxy } from "../support/provider";
 import { test as base, expect } from "./fixtures";
 import { button, counts, openCheckout, orderElsewhere, orders } from "./shopper";
 
 let mayAccept = Promise.resolve();
+let providerAnswers = true;
 
 const test = base.extend({
   settings: [
@@ -15,7 +17,12 @@ const test = base.extend({
         },
         onMessage: () => mayAccept,
       });
-      await use({ SMTP_URL: mail.url });
+      // An outside provider, whose ledger the shop cannot read. It accepts every card.
+      const provider = await startProviderProxy(undefined, (_, { key }) =>
+        providerAnswers ? Response.json({ id: `pi_${key}`, status: "succeeded" }) : undefined,
+      );
+      await use({ SMTP_URL: mail.url, STRIPE_API_URL: provider.url });
+      provider.stop();
       mail.stop();
     },
     { scope: "worker" },
@@ -41,6 +48,17 @@ for (const [email, words, receipts] of [
     expect(asked).toEqual(["/api/health"]);
   });
 }
+
+test("while an outside provider's answers are lost, the number of charges is unknown", async ({ page }) => {
+  providerAnswers = false;
+  await openCheckout(page);
+  await button(page, "Place order").click();
+  await expect(counts(page)).toHaveText(/1 order.*– charges.*0 receipts/);
+  await expect(page.getByText("the number of charges is unknown")).toBeVisible();
+
+  providerAnswers = true;
+  await expect(counts(page)).toHaveText(/1 order.*1 charge.*1 receipt/);
+});
 
 test("a receipt arrives in an inbox that is already open", async ({ page }) => {
   let accept;

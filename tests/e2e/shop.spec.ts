@@ -61,9 +61,24 @@ test("after 'sold out', the next submit is a new submission", async ({ page }) =
   await button(page, "Place order").click();
   await expect(page.getByText("Brass hourglass has sold out.")).toBeVisible();
   await expect(page.getByText("Sold out", { exact: true })).toBeVisible();
+
+  await page.getByRole("switch", { name: "Protection" }).uncheck();
+  await button(page, "Place order").click();
+  await expect(page.getByRole("table", { name: "Attempts" })).toHaveText(/412.*rejected/);
+  await page.getByRole("switch", { name: "Protection" }).check();
+
   await button(page, "Remove one Brass hourglass").click();
   await button(page, "Place order").click();
 
   await expect(confirmation(page)).toBeVisible();
-  expect(new Set(keys).size).toBe(2);
+  expect(new Set(keys).size).toBe(3);
+});
+
+test("the sample details fit their fields at phone, tablet and laptop widths", async ({ page }) => {
+  await openCheckout(page);
+  const cutOff = (fields) => fields.filter((field) => field.scrollWidth > field.clientWidth).length;
+  for (const width of [320, 390, 420, 440, 760, 820, 1120, 1200, 1280, 1366]) {
+    await page.setViewportSize({ width, height: 800 });
+    expect(await page.getByRole("textbox").evaluateAll(cutOff), `at ${width} px`).toBe(0);
+  }
 });

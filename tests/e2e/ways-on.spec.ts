@@ -100,11 +100,19 @@ test("cancelling an order that never arrived frees the form, and a late attempt 
   expect(new Set(keys).size).toBe(2);
 });
 
-test("cancelling an order that did arrive shows that order", async ({ page }) => {
+test("cancelling an order that did arrive says that it had gone through", async ({ page }) => {
   const keys = await leaveUnconfirmed(page, loseAnswer);
   await expect(counts(page)).toHaveText(/6 attempts.*1 order/);
   await button(page, "Cancel this order").click();
   await expectOneOrder(page, keys);
+  await expect(checkout(page)).toContainText("this order had already gone through");
+  await page.reload();
+  await expect(checkout(page)).toContainText("this order had already gone through");
+
+  await button(page, "Place another order").click();
+  await button(page, "Place order").click();
+  await expect(confirmation(page)).toBeVisible();
+  await expect(checkout(page)).not.toContainText("already gone through");
 });
 
 test("a submission that version 0.1.0 saved is resumed, and its success is shown", async ({

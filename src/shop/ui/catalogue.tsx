@@ -30,7 +30,7 @@ function ProductCard({ id, name, description, priceCents, stock }: Product): Rea
 
   return (
     <li className={styles.product} data-chosen={quantity > 0}>
-      <img src={`/products/${id}.svg`} alt="" width={160} height={100} />
+      <img src={`/products/${encodeURIComponent(id)}.svg`} alt="" width={160} height={100} />
       {stock !== null && (
         <span className="badge" data-tone={stock ? "warn" : "bad"}>
           {stock ? `${stock} left` : "Sold out"}

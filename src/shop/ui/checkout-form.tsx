@@ -1,4 +1,4 @@
-import { useRef, useState, type ComponentProps, type ReactNode, type SubmitEvent } from "react";
+import { useState, type ComponentProps, type ReactNode, type SubmitEvent } from "react";
 import { orderInput } from "../input";
 import { formatCents } from "../money";
 import { CardChoice } from "./card-choice";
@@ -6,12 +6,10 @@ import { useCheckout } from "./checkout";
 import { draftStore, SAMPLE_CUSTOMER, toInput, type Draft } from "./draft";
 import styles from "./form.module.css";
 import { useProtection } from "./notice";
+import { neverShrink } from "./pointer";
 import { Result } from "./result";
 
-/** Longer than a double click, so that the button never moves between its two clicks. */
-const SCROLL_AFTER_MS = 600;
-
-/** Whatever appears comes in below the buttons, so that nothing new lands under a second click. */
+/** The result comes in below the buttons, and the page never scrolls to it, so a second press lands where the first did. */
 export function CheckoutForm({ action }: { action?: ReactNode }): ReactNode {
   const { placeOrder, products, draft, ready, locked } = useCheckout();
   const { state } = placeOrder;
@@ -20,8 +18,6 @@ export function CheckoutForm({ action }: { action?: ReactNode }): ReactNode {
   const problems = new Map(error?.issues.map(({ path, message }) => [path.join("."), message]));
   const [checked, setChecked] = useState(false);
   const [repeatedKey, setRepeatedKey] = useState<string>();
-  const buttons = useRef<HTMLDivElement>(null);
-  const scrolling = useRef<number>(undefined);
 
   function onSubmit(event: SubmitEvent): void {
     event.preventDefault();
@@ -32,16 +28,13 @@ export function CheckoutForm({ action }: { action?: ReactNode }): ReactNode {
 
     setChecked(!locked && !input);
     if (state.status === "succeeded") setRepeatedKey(state.key);
-    clearTimeout(scrolling.current);
-    const reveal = (): void => buttons.current?.scrollIntoView({ block: "nearest" });
-    if (input) scrolling.current = window.setTimeout(reveal, SCROLL_AFTER_MS);
   }
 
   const placed = useProtection() && state.status === "succeeded";
   const problemOf = (id: string): string | undefined => (checked ? problems.get(id) : undefined);
   const count = typed.items.reduce((sum, { quantity }) => sum + quantity, 0);
   return (
-    <section className={`card ${styles.stack}`} aria-labelledby="checkout">
+    <section className={`card ${styles.stack}`} aria-labelledby="checkout" ref={neverShrink}>
       <form className={styles.stack} onSubmit={onSubmit} noValidate>
         <div className={styles.row}>
           <h2 id="checkout" tabIndex={-1}>
@@ -80,7 +73,7 @@ export function CheckoutForm({ action }: { action?: ReactNode }): ReactNode {
           </p>
           {problemOf("items") && <p className={styles.problem}>{problemOf("items")}</p>}
         </div>
-        <div className={styles.submit} ref={buttons}>
+        <div className={styles.submit}>
           {/* Never disabled while sending: both clicks reach the server, and the server does the work once. */}
           <button
             className={placed ? `button ${styles.spent}` : "button primary"}

@@ -21,10 +21,18 @@ export const isUnsettled = ({ status }: State): boolean => ["sending", "offline"
 
 export const COOKIE_GONE = "This browser has lost the cookie by which we know you. Reload the page to go on.";
 
+export const TOO_LATE = {
+  order: "Too late to cancel: this order had already gone through.",
+  payment: "Too late to cancel: that card had already been tried.",
+};
+
+const LOOK_FIRST = "Look through your orders before you go on.";
+
 const WHY_STALE = {
-  expired: "It is too old to send again safely.",
-  "other-owner": "It belongs to another guest of this browser, whose orders you cannot see.",
-  "key-reused": "The shop knows its key from another request.",
+  expired: `It is too old to send again safely. ${LOOK_FIRST}`,
+  "other-owner":
+    "It belongs to another guest of this browser, whose orders you cannot see. It may have gone through.",
+  "key-reused": `The shop knows its key from another request. ${LOOK_FIRST}`,
 };
 
 const RECEIPT = {
@@ -81,11 +89,11 @@ function unconfirmed(state: State, what: "order" | "payment", protection: boolea
   const risk = protection
     ? "It cannot count twice."
     : "Protection is off, so each attempt may be an order of its own.";
-  const text = `${DOUBT[what]} ${cancelling ? "We will cancel it if it has not gone through." : risk}`;
+  const text = `${DOUBT[what]} ${cancelling && protection ? "We will cancel it if it has not gone through." : risk}`;
 
   switch (state.status) {
     case "sending":
-      if (cancelling) return warn("Cancelling…", text);
+      if (cancelling) return warn(protection ? "Cancelling…" : "Stopping…", text);
       if (state.retries > 0) return warn("No answer yet. Trying again…", text, ...cancel);
       return { tone: "info", label: "Sending…", text: "", actions: [] };
     case "offline":
@@ -95,10 +103,8 @@ function unconfirmed(state: State, what: "order" | "payment", protection: boolea
       if (statusOf(state.error) === 401) return warn(label, `${DOUBT[what]} ${COOKIE_GONE}`, "reload");
       return warn(label, text, "resend", ...cancel);
     }
-    case "stale": {
-      const advice = `${WHY_STALE[state.reason]} Look through your orders before you go on.`;
-      return warn(`An earlier ${what} was never confirmed`, advice, "dismiss");
-    }
+    case "stale":
+      return warn(`An earlier ${what} was never confirmed`, WHY_STALE[state.reason], "dismiss");
   }
 }
 
@@ -106,7 +112,8 @@ function notPlaced(state: Rejected, protection: boolean): Description {
   const actions: Action[] = statusOf(state.error) === 401 ? ["reload"] : [];
   if (protection) return { tone: "bad", label: "Nothing was ordered", text: why(state), actions };
   // With no key check, the server's "no" is about one attempt, and says nothing of those before it.
-  const text = `${why(state)} Protection is off, so an earlier attempt may have placed an order.`;
+  const cause = state.cancelled ? "You stopped sending." : why(state);
+  const text = `${cause} Protection is off, so an earlier attempt may have placed an order.`;
   return { tone: "warn", label: "Stopped", text, actions };
 }
 

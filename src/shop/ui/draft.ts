@@ -1,7 +1,7 @@
 import type { Product } from "../catalogue";
 import type { OrderInput, TestCard } from "../input";
 import { totalCents } from "../money";
-import { createTabStore } from "./tab-store";
+import { createTabStore, useTabStore } from "./tab-store";
 
 /** What the form holds while it is being filled in. */
 export interface Draft {
@@ -10,12 +10,16 @@ export interface Draft {
   paymentMethod: TestCard;
 }
 
-/** The basket starts with something in it, so that the first order is two clicks away. */
-export const draftStore = createTabStore<Draft>("draft", {
-  quantities: { notebook: 1, mug: 1 },
+export const draftStore = createTabStore<Omit<Draft, "quantities"> & Partial<Draft>>("draft", {
   customer: { name: "", email: "", address: "" },
   paymentMethod: "pm_card_visa",
 });
+
+/** Until the shopper changes it, the basket holds two products, so that the first order is two clicks away. */
+export function useDraft(products: Product[]): Draft {
+  const sample = products.slice(0, 2);
+  return { quantities: Object.fromEntries(sample.map(({ id }) => [id, 1])), ...useTabStore(draftStore) };
+}
 
 export const SAMPLE_CUSTOMER: Draft["customer"] = {
   name: "Sample Shopper",

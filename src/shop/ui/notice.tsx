@@ -1,41 +1,58 @@
-import { createContext, use, type MouseEvent, type ReactNode } from "react";
-import type { PlaceOrder } from "./checkout";
-import { describe, type Action, type Description } from "./describe";
+import { createContext, use, type ReactNode } from "react";
+import type { UseIdempotentMutationResult } from "../../idempotency/react";
+import { describe, TOO_LATE, type Action, type Description } from "./describe";
 import styles from "./form.module.css";
+import { createTabStore, useTabStore } from "./tab-store";
 
 /** Whether orders go to the route that checks their keys. Only the demo turns it off. */
 export const ProtectionContext = createContext(true);
 export const useProtection = (): boolean => use(ProtectionContext);
 
-type Controls = Pick<PlaceOrder, "resend" | "cancel" | "reset">;
+type Submission = Pick<
+  UseIdempotentMutationResult<unknown, unknown>,
+  "state" | "resend" | "cancel" | "reset"
+>;
 
-/** Says where the checkout's submission stands, short of success. */
-export function SubmissionNotice({ placeOrder }: { placeOrder: PlaceOrder }): ReactNode {
+const lastCancel = createTabStore("last-cancel", { key: "" });
+
+/** A cancel that finds the work done ends as a success, which must not look as if cancelling had done the work. */
+export function useCancelWasTooLate({ state }: Submission): boolean {
+  const { key } = useTabStore(lastCancel);
+  return state.status === "succeeded" && state.key === key;
+}
+
+/** Says where the checkout's submission stands, short of an ordinary success. */
+export function SubmissionNotice({ placeOrder }: { placeOrder: Submission }): ReactNode {
   const description = describe(placeOrder.state, undefined, useProtection());
+  if (useCancelWasTooLate(placeOrder)) return <p>{TOO_LATE.order}</p>;
   if (!description) return null;
-  // The buttons stand where a confirmation has its title, so that a second click on one lands on nothing.
   return (
-    <div className={styles.stack}>
-      <ActionButtons {...description} of="order" controls={placeOrder} />
+    <>
+      <ActionButtons actions={description.actions} of="order" submission={placeOrder} />
       <div className={styles.notice} data-tone={description.tone}>
         <h3>{description.label}</h3>
         {description.text && <p>{description.text}</p>}
       </div>
-    </div>
+    </>
   );
 }
 
 interface Props extends Pick<Description, "actions"> {
   of: "order" | "payment";
-  controls: Controls;
+  submission: Submission;
 }
 
-export function ActionButtons({ actions, of, controls }: Props): ReactNode {
+/** Put these buttons above the words. When they go, the words take their place, and a second press hits nothing. */
+export function ActionButtons({ actions, of, submission }: Props): ReactNode {
+  function cancel(): void {
+    if ("key" in submission.state) lastCancel.update({ key: submission.state.key });
+    submission.cancel();
+  }
   const buttons: Partial<Record<Action, [string, () => void]>> = {
-    resend: ["Send it again", controls.resend],
-    cancel: [`Cancel this ${of}`, controls.cancel],
-    stop: ["Stop sending", controls.cancel],
-    dismiss: ["I have checked: start afresh", controls.reset],
+    resend: ["Send it again", submission.resend],
+    cancel: [`Cancel this ${of}`, cancel],
+    stop: ["Stop sending", cancel],
+    dismiss: ["Start afresh", submission.reset],
     reload: ["Reload the page", () => location.reload()],
   };
   return (
@@ -52,11 +69,4 @@ export function ActionButtons({ actions, of, controls }: Props): ReactNode {
       })}
     </div>
   );
-}
-
-/** A click on these buttons replaces them, so the second click of a double click would press another one. */
-export function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
 }

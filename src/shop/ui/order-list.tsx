@@ -8,6 +8,7 @@ import { describe, isUnsettled } from "./describe";
 import styles from "./list.module.css";
 import { PagedList } from "./paged-list";
 import { Payment } from "./payment";
+import { neverShrink } from "./pointer";
 import { useOrder } from "./use-order";
 
 export function OrderList(): ReactNode {
@@ -37,11 +38,11 @@ export function OrderList(): ReactNode {
 
 function OrderCard({ listed }: { listed: Order }): ReactNode {
   const live = useOrder(listed);
-  const { id, number, totalCents, items, customer, createdAt, receiptStatus } = live.order;
+  const { id, number, status, totalCents, items, customer, createdAt, receiptStatus } = live.order;
   const description = describe(live.payAgain.state, live.order);
   const inConfirmation = useCheckout().placeOrder.data?.id === id;
   return (
-    <li className="card">
+    <li className="card" ref={!inConfirmation && status === "payment_failed" ? neverShrink : undefined}>
       <div className={styles.title}>
         <h3>{`#${number} · ${formatCents(totalCents)}`}</h3>
         <span className="badge" data-tone={description?.tone}>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { statusOf } from "../../trpc/query-client";
 import { COOKIE_GONE } from "./describe";
 import styles from "./list.module.css";
-import { ignoreSecondClick } from "./notice";
+import { ignoreSecondClick } from "./pointer";
 
 interface Props {
   of: "orders" | "receipts";

@@ -5,30 +5,32 @@ import { useTRPC } from "../../trpc/react";
 import type { TestCard } from "../input";
 import { CardChoice } from "./card-choice";
 import { useCheckout } from "./checkout";
-import { COOKIE_GONE, describe, isUnsettled } from "./describe";
+import { COOKIE_GONE, describe, isUnsettled, TOO_LATE } from "./describe";
 import { draftStore, toDraft } from "./draft";
 import styles from "./form.module.css";
-import { ActionButtons } from "./notice";
-import { isMoving } from "./progress";
+import { ActionButtons, useCancelWasTooLate } from "./notice";
+import { focusCheckout } from "./pointer";
 import type { LiveOrder } from "./use-order";
 
-/** Focus goes to the heading and not to a field, where a second Enter would place an order. */
-export const focusCheckout = (): void => document.getElementById("checkout")?.focus();
-
-/** How an order's payment and receipt stand, and the ways on after a failure. */
-export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
+/** How an order's payment and receipt stand, and the ways on after a failure. A `title` makes it the confirmation. */
+export function Payment({ order, payAgain, error, title }: LiveOrder & { title?: string }): ReactNode {
   const { placeOrder, products } = useCheckout();
   const readingStock = useIsFetching(useTRPC().product.pathFilter()) > 0;
   const [chosen, choose] = useState<TestCard>();
+  const [reordered, setReordered] = useState(false);
   const card = chosen ?? payAgain.variables?.paymentMethod ?? "pm_card_visa";
   const words = useRef<HTMLParagraphElement>(null);
-  const { label = "", text = "", actions = [] } = describe(payAgain.state, order) ?? {};
+  const { tone, label = "", text = "", actions = [] } = describe(payAgain.state, order) ?? {};
+  const [orderStands, cardWasTried] = [useCancelWasTooLate(placeOrder), useCancelWasTooLate(payAgain)];
+  const tooLate = cardWasTried ? TOO_LATE.payment : title && orderStands && TOO_LATE.order;
 
   function pay(event: SubmitEvent): void {
     event.preventDefault();
     // The form shows only when the last try is over, so this is a new one, even with the same card.
     payAgain.reset();
     payAgain.mutate({ orderId: order.id, paymentMethod: card });
+    // The next order must not go to the declined card. While an order is being sent, the checkout shows its card.
+    if (!isUnsettled(placeOrder.state)) draftStore.update({ paymentMethod: card });
     // The form is about to go, and a held Enter must not press it again when it comes back.
     words.current?.focus({ preventScroll: true });
   }
@@ -39,21 +41,24 @@ export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
       return { productId, quantity: Math.min(quantity, stock ?? quantity) };
     });
     placeOrder.reset();
-    payAgain.reset();
-    draftStore.update({ ...toDraft({ ...order, items }), paymentMethod: card });
+    draftStore.update(toDraft({ ...order, items }));
+    setReordered(true);
     focusCheckout();
   }
 
   const unread =
     statusOf(error) === 401 ? COOKIE_GONE : "We cannot read this order just now, so it may have moved on.";
-  // A failed order can change as well, since another tab can pay it.
-  const mayBeOld = error && (isMoving(order) || order.status === "payment_failed");
   return (
     <>
-      <p ref={words} tabIndex={-1}>
-        {text || label}
-      </p>
-      {mayBeOld && text !== unread && <p className="muted">{unread}</p>}
+      <ActionButtons actions={actions} of="payment" submission={payAgain} />
+      <div className={title && styles.notice} data-tone={tooLate && tone === "good" ? "warn" : tone}>
+        {title && <h3>{title}</h3>}
+        {tooLate && <p>{tooLate}</p>}
+        <p ref={words} tabIndex={-1}>
+          {text || label}
+        </p>
+        {error && text !== unread && <p className="muted">{unread}</p>}
+      </div>
       {actions.includes("pay") && (
         <form className={styles.pay} onSubmit={pay}>
           <CardChoice label="Another card" value={card} onChange={choose} />
@@ -70,7 +75,7 @@ export function Payment({ order, payAgain, error }: LiveOrder): ReactNode {
           Put what is left in the basket
         </button>
       )}
-      <ActionButtons actions={actions} of="payment" controls={payAgain} />
+      {reordered && <p className="muted">What is left has been put in the basket above.</p>}
     </>
   );
 }

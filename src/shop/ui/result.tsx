@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { formatCents } from "../money";
 import type { Order } from "../orders/order";
 import { useCheckout } from "./checkout";
-import { describe } from "./describe";
 import styles from "./form.module.css";
-import { ignoreSecondClick, SubmissionNotice } from "./notice";
-import { focusCheckout, Payment } from "./payment";
+import { SubmissionNotice } from "./notice";
+import { Payment } from "./payment";
+import { focusCheckout, ignoreSecondClick } from "./pointer";
 import { useOrder } from "./use-order";
 
 /** What came of "Place order". `repeated` says that it was pressed again after the order was placed. */
@@ -13,7 +13,7 @@ export function Result({ repeated }: { repeated: boolean }): ReactNode {
   const { placeOrder } = useCheckout();
   const { state } = placeOrder;
   return (
-    <div role="status" className={styles.status} onClickCapture={ignoreSecondClick}>
+    <div role="status" className={styles.result} onClickCapture={ignoreSecondClick}>
       {state.status === "succeeded" ? (
         <Confirmation key={state.key} placed={state.data} repeated={repeated} />
       ) : (
@@ -26,7 +26,6 @@ export function Result({ repeated }: { repeated: boolean }): ReactNode {
 /** `placed` is the first answer, which a replay repeats for good. `useOrder` reads how the order stands since. */
 function Confirmation({ placed, repeated }: { placed: Order; repeated: boolean }): ReactNode {
   const { placeOrder } = useCheckout();
-  const live = useOrder(placed);
 
   function placeAnother(): void {
     placeOrder.reset();
@@ -34,15 +33,17 @@ function Confirmation({ placed, repeated }: { placed: Order; repeated: boolean }
   }
 
   return (
-    <div className={styles.notice} data-tone={describe(live.payAgain.state, live.order)?.tone}>
-      <h3>{`Order #${placed.number} placed · ${formatCents(placed.totalCents)}`}</h3>
-      <Payment {...live} />
-      <div className={styles.row}>
+    <>
+      <Payment
+        {...useOrder(placed)}
+        title={`Order #${placed.number} placed · ${formatCents(placed.totalCents)}`}
+      />
+      <div className={styles.lastRow}>
         <button type="button" className={`button ${styles.small}`} onClick={placeAnother}>
           Place another order
         </button>
         {repeated && <p className="muted">Already placed: nothing new was ordered.</p>}
       </div>
-    </div>
+    </>
   );
 }

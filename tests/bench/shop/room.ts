@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "../rounds";
 import { newGuests, placeOrder, times, untilNoJobs, warmUp, withApp } from "./app";
-import { pageOf } from "./page";
+import { click } from "./page";
 
 /** Whoever has waited this long counts with this time, so a figure that reaches it is a lower bound. */
 const PATIENCE_MS = 60_000;
@@ -50,11 +50,10 @@ async function compareWaits(app, quiet, crowded) {
 
 export const pages = (checkout) =>
   withApp(checkout, {}, async (app) => {
-    const click = await pageOf(app);
     async function clickOnPages(count, page) {
       const guests = await newGuests(app, count);
       const closed = AbortSignal.timeout(PATIENCE_MS);
-      return Promise.all(guests.map(async (guest) => (await click(guest, closed, page)) ?? PATIENCE_MS));
+      return Promise.all(guests.map(async (guest) => (await click(app, guest, closed, page)) ?? PATIENCE_MS));
     }
     await warmUp(app);
     await clickOnPages(10, { panel: true });
@@ -92,14 +91,14 @@ export const besideLab = (checkout) =>
   withApp(checkout, {}, async (app) => {
     const lab = await labOf(app);
     await warmUp(app);
-    const click = async () => clickWithNoPage(app, await newGuests(app, 30));
-    return compareWaits(app, click, async () => {
+    const clickAll = async () => clickWithNoPage(app, await newGuests(app, 30));
+    return compareWaits(app, clickAll, async () => {
       const leave = new AbortController();
       const people = times(5, async (person) => {
         while (!leave.signal.aborted) await lab.runAll({ leave: leave.signal, from: person / 5 });
       });
       await sleep(500 + 1500 * Math.random());
-      const waits = await click();
+      const waits = await clickAll();
       leave.abort();
       await people;
       return waits;
