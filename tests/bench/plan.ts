@@ -5,6 +5,7 @@ import { buildIfMissing } from "../support/process";
 import { browserSize } from "./measures/browser-size";
 import { ambientCost, oneInsert } from "./measures/in-process";
 import { memory } from "./measures/memory";
+import { remote } from "./measures/remote";
 import { againstFloor, sideBySide } from "./measures/side-by-side";
 import { storedKeys } from "./measures/stored-keys";
 import { storm } from "./measures/storm";
@@ -39,6 +40,7 @@ export const LIBRARY = {
   floor: (postgres) => againstFloor(postgres, { seconds: 100 }),
   insert: (postgres) => oneInsert(postgres, { seconds: 30 }),
   ambient: (postgres) => ambientCost(postgres, { seconds: 30 }),
+  remote: (postgres) => remote(postgres, { seconds: 15 }),
   storm: (postgres) => storm(postgres, { seconds: 40 }),
   stored: (postgres) => storedKeys(postgres, { seconds: 50 }),
   memory,

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { buildSync } from "esbuild";
 import pg from "pg";
 import { ROOT } from "../../src/server/root";
 import { StartError } from "../../src/server/start-error";
@@ -69,12 +70,25 @@ export function buildNext() {
   execFileSync(process.execPath, [next, "build", join(SERVER, "next")], { env, stdio: "pipe" });
 }
 
+let builtServer;
+
+/**
+ * Compiles the server, as the published library is. tsx would give every closure its name with `defineProperty`
+ * each time that it is made, which slows the contenders that are source here and spares those that are installed.
+ */
+function buildServer() {
+  const outfile = join(ROOT, "test-results/bench-server.js");
+  const entryPoints = [join(SERVER, "main.ts")];
+  buildSync({ entryPoints, outfile, bundle: true, packages: "external", platform: "node", format: "esm" });
+  return outfile;
+}
+
 /** The contenders in a process of their own, on a new database. `ask` runs a command of server/main.ts. */
 export async function startServer(postgres, options = {}) {
   const url = await createDatabase(postgres.url);
-  const child = fork(join(SERVER, "main.ts"), {
+  const child = fork((builtServer ??= buildServer()), {
     env: { ...env, DATABASE_URL: url },
-    execArgv: ["--import", "tsx", "--expose-gc"],
+    execArgv: ["--expose-gc"],
     stdio: ["ignore", process.stderr, process.stderr, "ipc"],
   });
   const kill = own(child);

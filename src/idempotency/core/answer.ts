@@ -15,6 +15,7 @@ const TAG = "$once";
 const REFUSED_NAMES = ["constructor", "prototype", "__proto__", TAG];
 
 export function encode(answer: Answer, { transformer, toDecimal }: Codec): string {
+  if (isOrdinary(answer)) return JSON.stringify(transformer.serialize(answer));
   let tagged = false;
   const tag = (kind: string, value: unknown): object => ((tagged = true), { [TAG]: kind, value });
   const copy = mapDeep(answer, (value, inner) => {
@@ -36,6 +37,18 @@ export function decode(text: string, { transformer, toDecimal = String }: Codec)
     if (kind === "Decimal") return toDecimal(value);
     if (kind === "fields") return Object.fromEntries(inner(value) as [string, unknown][]);
   }) as Answer;
+}
+
+/** Whether a value is plain data and dates, as nearly every answer is. It then needs no copy and no check for streams. */
+function isOrdinary(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return typeof value !== "function";
+  if (value instanceof Date) return true;
+  // The limit on the depth ends a cycle.
+  if (depth > 16 || !(Array.isArray(value) || isPlain(value)) || Symbol.asyncIterator in value) return false;
+  const fields = value as Record<string, unknown>;
+  for (const name in fields)
+    if (REFUSED_NAMES.includes(name) || !isOrdinary(fields[name], depth + 1)) return false;
+  return true;
 }
 
 const isDecimal = (value: object): value is { toJSON(): string } =>

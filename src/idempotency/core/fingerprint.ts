@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** Deeper than any real input, and far short of the call stack's limit. It also ends a cycle. */
 const MAX_DEPTH = 64;
@@ -45,9 +45,7 @@ export function fingerprint(path: string, input: unknown): string | undefined {
   }
 
   try {
-    return createHash("sha256")
-      .update(canonical([path, input], 0))
-      .digest("hex");
+    return hash("sha256", canonical([path, input], 0));
   } catch (error) {
     if (error instanceof Unsupported) return undefined;
     throw error;
@@ -69,10 +67,7 @@ export function isPlain(value: object): value is Record<string, unknown> {
 
 /** A form as data that can be fingerprinted: sorted by name, with each file as its name and a hash. */
 export function formEntries(form: FormData): Promise<unknown[]> {
-  const hashOf = async (file: File): Promise<string> =>
-    createHash("sha256")
-      .update(Buffer.from(await file.arrayBuffer()))
-      .digest("hex");
+  const hashOf = async (file: File): Promise<string> => hash("sha256", Buffer.from(await file.arrayBuffer()));
   const sorted = [...form].sort(([a], [b]) => Number(a > b) - Number(a < b));
   return Promise.all(
     sorted.map(async ([name, value]) =>

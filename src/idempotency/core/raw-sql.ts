@@ -5,8 +5,11 @@ const COMMENT = /--.*|\/\*[^]*?\*\//;
 const QUOTED = /'[^']*'|"[^"]*"|(\$(?:[a-z_]\w*)?\$)[^]*?\1/;
 const COMMENT_OR_QUOTED = new RegExp(`${COMMENT.source}|${QUOTED.source}`, "gi");
 
+const PLAIN_QUERY = /^\s*(SELECT|INSERT|UPDATE|DELETE|WITH)\b/i;
+
 /** The statements of a text, without comments or strings, so that nothing inside those passes for a command. */
 export function statementsIn(sql: string): string[] {
+  if (PLAIN_QUERY.test(sql) && !sql.includes(";")) return [sql];
   const keepNames = (text: string): string => (/^"[^;]*$/.test(text) ? text.replace(/\s/g, "_") : " ");
   return sql
     .replace(COMMENT_OR_QUOTED, keepNames)

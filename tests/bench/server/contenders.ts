@@ -33,7 +33,7 @@ const LIMITS = { waitMs: 5000, transactionMs: 15_000, retentionMs: 86_400_000 };
 /** The library's two statements, with none of its code around them. It shows what writing the key's row costs. */
 const bare = checkout.mutation(({ ctx: { guestId, idempotency }, input }) =>
   plain.$transaction(async (tx) => {
-    const sql = { table: '"IdempotencyKey"', count: (text, values) => tx.$executeRawUnsafe(text, ...values) };
+    const sql = { table: '"IdempotencyKey"', send: (text, values) => tx.$queryRawUnsafe(text, ...values) };
     const fingerprint = hash("sha256", JSON.stringify(input));
     const claim = { scope: guestId, key: idempotency.key, fingerprint, ...LIMITS };
     await claimKey(sql, claim);

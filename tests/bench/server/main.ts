@@ -7,6 +7,7 @@ import { idempotencyContext } from "../../../src/idempotency/trpc";
 import { db, pool } from "../../../src/server/db";
 import { guestOf, issueGuest } from "../../../src/server/guest";
 import { serveTrpc } from "../../../src/server/http/trpc-handler";
+import { ROOT } from "../../../src/server/root";
 import { shared } from "../../../src/server/shared";
 import { startServer } from "../../../src/server/start";
 import { createContenders, fullStore } from "./contenders";
@@ -29,7 +30,7 @@ const STACKS = {
     shared("shop", () => Promise.resolve());
     globalThis.serveContenders = (request) => serveTrpc("/api/trpc", router, request);
     const { default: createNext } = await import("next");
-    const next = createNext({ dir: join(import.meta.dirname, "next") });
+    const next = createNext({ dir: join(ROOT, "tests/bench/server/next") });
     await next.prepare();
     return next.getRequestHandler();
   },
