@@ -1,5 +1,7 @@
-import { afterAll, expect, test, vi } from "vitest";
+import pg from "pg";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "../../src/server/database/open";
+import { restoreRelease } from "../integration/postgres/restore";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { launch } from "../support/process";
 import { UNSET } from "../support/settings";
@@ -38,6 +40,41 @@ test("a start after `prisma migrate deploy` applies nothing twice, and both keep
   await migrateAsAtStart(ours);
 
   expect(await history(ours)).toEqual(await history(theirs));
+});
+
+/** A transaction that holds its lock on `table`, on a database of release 0.1.0 whose upgrade waits for it. */
+async function upgradeHeldUpAt(table) {
+  vi.stubEnv("TEST_DATABASE_URL", postgres.url);
+  const url = await restoreRelease("0.1.0");
+  const holder = new pg.Client(url);
+  await holder.connect();
+  onTestFinished(() => holder.end());
+  await holder.query(`BEGIN; LOCK "${table}" IN ROW EXCLUSIVE MODE`);
+  const upgrading = migrateAsAtStart(url);
+  const waiting = async () => (await query(url, "SELECT FROM pg_locks WHERE NOT granted")).rowCount;
+  await expect.poll(waiting, { interval: 10 }).toBe(1);
+  return { url, holder, upgrading };
+}
+
+test.each([
+  ["Payment", "Order"],
+  ["Order", "Payment"],
+  ["Receipt", "Order"],
+])("an upgrade lets a transaction that holds %s go on to %s, and then ends", async (first, second) => {
+  const { holder, upgrading } = await upgradeHeldUpAt(first);
+
+  await holder.query(`LOCK "${second}" IN ROW EXCLUSIVE MODE; COMMIT`);
+
+  await expect(upgrading).resolves.toBeUndefined();
+});
+
+test("an upgrade that waits for a long transaction does not stop the orders meanwhile", async () => {
+  const { url, holder, upgrading } = await upgradeHeldUpAt("Order");
+
+  await query(url, `BEGIN; LOCK "IdempotencyKey", "Order", "Payment" IN ROW EXCLUSIVE MODE; COMMIT`);
+
+  await holder.query("COMMIT");
+  await expect(upgrading).resolves.toBeUndefined();
 });
 
 /** The app's modules as another process would have them, sharing nothing with those loaded before. */

@@ -3,9 +3,11 @@ import { afterAll, expect, test } from "vitest";
 import { startTestApp } from "../../support/app";
 import { guestAt, newGuest } from "../../support/guest";
 import { query } from "../../support/postgres";
-import { client, restoreRelease } from "./release-0.1.0/restore";
+import { clientOf, restoreRelease } from "./restore";
 
-const DATABASE_URL = await restoreRelease({ timezone: "Asia/Tokyo" });
+const client = clientOf("0.1.0");
+
+const DATABASE_URL = await restoreRelease("0.1.0", { timezone: "Asia/Tokyo" });
 // In Tokyo, the release stored every time nine hours early.
 await query(
   DATABASE_URL,
