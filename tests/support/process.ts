@@ -1,4 +1,4 @@
-import { execSync, spawn } from "node:child_process";
+import { execSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { ROOT } from "../../src/server/root";
 import { UNSET } from "./settings";
 
 /** What `npm start` runs, with no npm in between, so that a signal reaches the app itself. */
-const START = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
+export const START = [process.execPath, "--import", "tsx", "src/cli/main.ts"];
 
 const running = new Set();
 
@@ -21,6 +21,17 @@ export function buildIfMissing() {
   execSync("npm run build", { cwd: ROOT, stdio: "inherit", env: { ...process.env, NODE_ENV: "production" } });
 }
 
+/** Windows has neither groups nor signals, so there the process is killed with its descendants. */
+function signalGroup(pid, name) {
+  if (process.platform === "win32") return spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  try {
+    process.kill(-pid, name);
+  } catch (error) {
+    // The group has ended, and its output is still to be read.
+    if (error.code !== "ESRCH") throw error;
+  }
+}
+
 /**
  * Runs the app, or another `command`, as a real process on a free port.
  * With `group` it leads a process group, as a command in a terminal does, and `signal` reaches all of that.
@@ -31,14 +42,14 @@ export function launch(env, { command = START, group = false, cwd = ROOT } = {})
     cwd,
     env: { ...process.env, ...UNSET, PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
-    detached: group,
+    detached: group && process.platform !== "win32",
   });
   const printed = { stdout: "", stderr: "" };
   for (const name of Object.keys(printed)) {
     child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text));
   }
 
-  const signal = (name) => running.has(stop) && (group ? process.kill(-child.pid, name) : child.kill(name));
+  const signal = (name) => running.has(stop) && (group ? signalGroup(child.pid, name) : child.kill(name));
   running.add(stop);
   // "close" waits for every process that shares the output, so also for any that was left behind.
   const ended = once(child, "close").then(([code]) => {

@@ -1,11 +1,17 @@
 import { existsSync } from "node:fs";
-import { access, constants, mkdir, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { PGlite } from "@electric-sql/pglite";
+import { PGlite, type Extension } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
-import { StartError } from "../start-error";
+import { exitWith, StartError } from "../start-error";
 import { lockFolder } from "./folder-lock";
+
+const FILES = "pglite";
+/** Exists while the files are being made or deleted, so that a kill halfway is mended at the next start. */
+const UNFINISHED = "pglite.unfinished";
+/** ENOSPC, as PGlite numbers it. Its file errors have no message. */
+const NO_SPACE = 51;
 
 export interface Embedded {
   url: string;
@@ -14,10 +20,10 @@ export interface Embedded {
 
 /** PostgreSQL inside this process, on a loopback port. With no folder it keeps nothing. */
 export async function startEmbedded(dataDir: string | undefined): Promise<Embedded> {
-  const folder = dataDir === undefined ? undefined : await takeFolder(dataDir);
+  const unlock = dataDir ? await lockFolder(dataDir) : undefined;
   // V8's optimising compiler would spend seconds on PostgreSQL's WebAssembly at each start, to speed it up by a fifth.
   setFlagsFromString("--liftoff-only");
-  const db = await (folder ? openOnDisk(folder) : PGlite.create());
+  const db = await (dataDir ? openOnDisk(dataDir) : PGlite.create());
   // The pool has one connection, but when it replaces that, the new one can arrive before the old one has closed.
   const server = new PGLiteSocketServer({ db, host: "127.0.0.1", port: 0, maxConnections: 2 });
   await server.start();
@@ -26,48 +32,39 @@ export async function startEmbedded(dataDir: string | undefined): Promise<Embedd
     async stop() {
       await server.stop();
       await db.close();
-      await folder?.unlock();
+      await unlock?.();
     },
   };
 }
 
 export async function deleteEmbedded(dataDir: string): Promise<void> {
-  const folder = await takeFolder(dataDir);
-  await markUnfinished(folder);
-  await rm(folder.files, { recursive: true, force: true });
-  await folder.unlock();
+  const unlock = await lockFolder(dataDir);
+  await writeFile(join(dataDir, UNFINISHED), "");
+  await rm(join(dataDir, FILES), { recursive: true, force: true });
+  await unlock();
 }
 
-interface Folder {
-  files: string;
-  /** Exists while the files are being made or deleted, so that a kill halfway is mended at the next start. */
-  unfinished: string;
-  unlock: () => unknown;
-}
-
-async function takeFolder(dataDir: string): Promise<Folder> {
-  const path = resolve(dataDir);
-  try {
-    await mkdir(path, { recursive: true });
-    await access(path, constants.W_OK);
-  } catch (error) {
-    throw new StartError(
-      `Cannot write to the data folder ${path} (${(error as NodeJS.ErrnoException).code}). Set DATA_DIR.`,
-    );
-  }
-  return {
-    files: join(path, "pglite"),
-    unfinished: join(path, "pglite.unfinished"),
-    unlock: await lockFolder(path),
-  };
-}
-
-const markUnfinished = (folder: Folder): Promise<void> => writeFile(folder.unfinished, "");
-
-async function openOnDisk(folder: Folder): Promise<PGlite> {
-  if (existsSync(folder.unfinished)) await rm(folder.files, { recursive: true, force: true });
-  if (!existsSync(folder.files)) await markUnfinished(folder);
-  const db = await PGlite.create(folder.files);
-  await rm(folder.unfinished, { force: true });
+async function openOnDisk(dataDir: string): Promise<PGlite> {
+  const [files, unfinished] = [resolve(dataDir, FILES), resolve(dataDir, UNFINISHED)];
+  if (existsSync(unfinished)) await rm(files, { recursive: true, force: true });
+  if (!existsSync(files)) await writeFile(unfinished, "");
+  const db = await openOrExit(files);
+  await rm(unfinished, { force: true });
   return db;
+}
+
+/**
+ * PostgreSQL aborts when it cannot write its log, as on a full disk. PGlite would swallow that and spin for ever,
+ * and it drops PostgreSQL's reason. Exiting loses nothing that had committed: the next start recovers from the log.
+ */
+function openOrExit(files: string): Promise<PGlite> {
+  let cause: string | undefined;
+  const printErr = (line: string): unknown => (cause = /(?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? cause);
+  function onAbort(error: { errno?: number; message?: string }): never {
+    cause ??= error.errno === NO_SPACE ? "No space left on device" : error.message;
+    exitWith(new StartError(`The embedded database in ${files} has stopped: ${cause}.`));
+  }
+  const setup: Extension["setup"] = (_db, options: object) =>
+    Promise.resolve({ emscriptenOpts: { ...options, printErr, onAbort } });
+  return PGlite.create(files, { extensions: { exit: { name: "exit", setup } } }).catch(onAbort);
 }
