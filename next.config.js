@@ -33,10 +33,5 @@ const LARGE_PACKAGES = ["zod", "stripe", "nodemailer", "superjson", "@trpc/serve
 export default async function configure(phase) {
   if (phase !== PHASE_PRODUCTION_SERVER) await import("./.config/generate.js");
   if (phase !== PHASE_DEVELOPMENT_SERVER) return config;
-  return {
-    ...config,
-    serverExternalPackages: [...config.serverExternalPackages, ...LARGE_PACKAGES],
-    // `npm run dev` starts the shop before Next. Knowing that, Next does not compile it for src/instrumentation.ts.
-    env: { ...config.env, SHOP_IS_STARTED: globalThis.orderOnce?.has("shop") ? "true" : "" },
-  };
+  return { ...config, serverExternalPackages: [...config.serverExternalPackages, ...LARGE_PACKAGES] };
 }

@@ -1,7 +1,10 @@
-/** Next calls this once as its server starts, and serves no request until it has finished. */
+/**
+ * The one place where the shop starts, under `npm start` as under `next start`.
+ * Next calls this once as its server starts, and serves no request until it has finished.
+ */
 export async function register(): Promise<void> {
   // Next also compiles this file for its edge runtime, which has none of Node's modules.
-  if (process.env.NEXT_RUNTIME === "nodejs" && !process.env.SHOP_IS_STARTED) {
+  if (process.env.NEXT_RUNTIME === "nodejs") {
     const { exitWith } = await import("./server/start-error");
     try {
       const { env } = await import("./server/env");

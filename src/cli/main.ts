@@ -65,9 +65,9 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
       throw new StartError("`demo` needs the lab, which is deleted.");
     return ((await import(LAB_COMMAND)) as { demo: Command }).demo;
   },
-  review: async () => (await import("./review")).review,
-  settle: async () => (await import("./settle")).settle,
-  key: async () => (await import("./key")).key,
+  review: async () => (await import("./operator")).review,
+  settle: async () => (await import("./operator")).settle,
+  key: async () => (await import("./operator")).key,
   reset: async () => (await import("./reset")).reset,
 };
 
@@ -88,5 +88,8 @@ async function main(): Promise<void> {
   }
   await command(values, words);
 }
+
+// A reader such as `head` may close the pipe early. The output is then dropped, and the command still cleans up.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || exitWith(error));
 
 main().catch(exitWith);

@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { env } from "../server/env";
 import { ROOT } from "../server/root";
 import { StartError } from "../server/start-error";
 import { stopOnSignal } from "../server/stop";
 import { listen } from "./listen";
+
+/** Development compiles a route at its first request. Asking for these has that done by the time a browser comes. */
+const FIRST_REQUESTS = ["/", "/api/trpc/health", "/api/lab/trpc/tally"];
 
 /** `next dev` or `next start`, but on loopback unless HOST says otherwise, and with one line for a mistake. */
 export async function start({ dev }: { dev: boolean }): Promise<void> {
@@ -14,32 +17,27 @@ export async function start({ dev }: { dev: boolean }): Promise<void> {
   }
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production" });
 
-  // The port first, since it is the quickest thing to fail. Early requests wait for the rest.
+  // The port first, since it is the quickest thing to fail. Early requests wait for Next.
   const server = createServer((request, response) => {
-    if (decodes(request.url)) void ready.then((handle) => handle(request, response));
+    if (decodes(request.url)) void prepared.then((handle) => handle(request, response));
     else response.writeHead(400, { "Content-Type": "text/plain" }).end("The path has a malformed % escape.");
   });
-  const listening = listen(server, env);
-  const ready = listening.then(async ({ port }) => {
-    // src/instrumentation.ts would do this, but only once Next has printed its own lines and reported itself ready.
-    await (await import("../shop/start")).startShop({ dataDir: env.DATA_DIR });
-    const { default: createNext } = await import("next");
+  const { port, urls } = await listen(server, env);
+  const prepared = import("next").then(async ({ default: createNext }) => {
     const next = createNext({ dev, dir: ROOT, hostname: env.HOST, port, httpServer: server });
     await next.prepare();
     return next.getRequestHandler();
   });
+  // Development keeps a socket open for hot reloading, and has no shoppers to wait for.
+  stopOnSignal(dev ? () => prepared : () => new Promise((resolve) => server.close(resolve)));
 
-  stopOnSignal(async () => {
-    await ready;
-    // Development keeps a socket open for hot reloading, and has no shoppers to wait for.
-    if (!dev) await new Promise((resolve) => server.close(resolve));
-  });
-
-  await ready;
-  const { urls } = await listening;
+  // src/instrumentation.ts starts the shop. Development waits for that as it prepares, and production before it answers.
+  await prepared;
+  // Not by `fetch`, which would give up during a long migration.
+  if (!dev) await new Promise((done) => get(`${urls[0]}/api/health`).on("close", done).on("error", done));
   console.log(`\nOrder Once is ready at ${urls.join(" and ")}`);
   console.log(`Data: ${env.DATABASE_URL ? "the server at DATABASE_URL" : env.DATA_DIR}. Ctrl-C stops it.\n`);
-  if (dev) void compileEarly(urls[0]);
+  if (dev) for (const path of FIRST_REQUESTS) await fetch(urls[0] + path).catch(() => {});
 }
 
 /** Next answers 500, and logs nothing, to a path that it cannot decode. */
@@ -50,12 +48,4 @@ function decodes(url = ""): boolean {
   } catch {
     return false;
   }
-}
-
-/** Development compiles a route at its first request. Asking now has that done by the time a browser comes. */
-async function compileEarly(url = ""): Promise<void> {
-  const ask = (path: string): Promise<unknown> => fetch(url + path).catch(() => {});
-  await Promise.all([ask("/"), ask("/api/trpc/health")]);
-  // The panel's counts are not needed until the first click.
-  await ask("/api/lab/trpc/tally");
 }

@@ -9,17 +9,14 @@ import { dataFolder, emptyFolder } from "./data-folder";
 
 const closedPort = await freePort();
 
-/** What the app says as it refuses to start, which must be one line and all that it prints. */
+/** What the app says as it refuses to start. That must be one line, and at most Next's one line may precede it. */
 async function refusal(env, options) {
   const app = launch({ DATA_DIR: dataFolder(), ...env }, options);
   // An app that starts after all would never end by itself.
-  app.child.stdout.once("data", () => app.stop());
+  app.child.stdout.on("data", (text) => text.includes("is ready") && app.stop());
   const { code, stdout, stderr } = await app.ended;
-  expect({ code, stdout, lines: stderr.trim().split("\n").length }).toEqual({
-    code: 1,
-    stdout: "",
-    lines: 1,
-  });
+  expect({ code, lines: stderr.trim().split("\n").length }).toEqual({ code: 1, lines: 1 });
+  expect(stdout).toMatch(/^(.*next\.config.*\n)?$/);
   return stderr.trim();
 }
 
