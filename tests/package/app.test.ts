@@ -2,17 +2,19 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import manifest from "../../package.json";
-import { ROOT } from "../../src/server/root";
 import { newGuest } from "../support/guest";
 import { startProcess } from "../support/process";
+import { packApp } from "./pack";
 import { emptyFolder, run } from "./project";
 
-describe.each([
-  ["a tarball", inject("tarball")],
-  ["git, at the last commit", `git+file://${ROOT}`],
-])("installed from %s", (_, source) => {
+describe("the app, packed from git and installed elsewhere", () => {
   const { path, remove } = emptyFolder();
-  beforeAll(() => run(path, `npm init -y && npm install --no-audit ${source} && touch installed`));
+  beforeAll(async () =>
+    run(
+      path,
+      `npm init -y && npm install --no-audit ${await packApp(inject("tarballs"))} && touch installed`,
+    ),
+  );
   afterAll(remove);
 
   test("it has --help and --version", async () => {

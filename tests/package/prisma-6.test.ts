@@ -19,7 +19,7 @@ test.each([
   const env = { PRISMA_DIR: path, PRISMA_ENGINE, TEST_DATABASE_URL: postgres.url, NO_COLOR: "1" };
   const output = await run(
     ROOT,
-    "npx vitest run --config tests/vitest.config.ts tests/library/escapes tests/library/nesting tests/library/property tests/library/servers tests/library/postgres",
+    "npx vitest run --config tests/vitest.config.ts tests/library/escapes tests/library/nesting tests/library/property tests/library/postgres/setup",
     env,
   );
   expect(output).toMatch(/Test Files +\d+ passed/);

@@ -1,11 +1,15 @@
-// The folder released/ is an app that follows the guide of version 0.1.0 word for word. Never update it.
+// The folder released/ is an app that follows the guide of release 0.1.0 word for word, and released-0.2.0/ uses
+// every export of that release. Never update either.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
+import manifest from "../../package.json";
 import { ROOT } from "../../src/server/root";
 import { createDatabase, query, startPostgres } from "../support/postgres";
 import { packagesLoadedBy } from "./bundle";
+import { packApp } from "./pack";
 import { emptyFolder, run } from "./project";
+import recorded from "./released-0.2.0/recorded.json";
 
 const postgres = await startPostgres();
 afterAll(postgres.stop);
@@ -15,7 +19,7 @@ const NEEDS =
   "prisma@7 @prisma/client@7 @prisma/adapter-pg@7 zod superjson react react-dom @tanstack/react-query";
 const TOOLS = "typescript@6 tsx @types/node@20 @types/react @types/react-dom";
 
-// The three setups share one folder, and each installs only what differs from the one before.
+// The setups share one folder, and each installs only what differs from the one before.
 const { path, remove } = emptyFolder();
 afterAll(remove);
 
@@ -29,7 +33,7 @@ describe.each([
   },
   {
     title: "the newest tRPC, with superjson",
-    install: `${inject("tarball")} ${inject("library")}`,
+    install: `${await packApp(inject("tarballs"))} ${inject("library")}`,
     edit: (code) => code,
   },
   {
@@ -105,5 +109,44 @@ describe.each([
       withoutModel: expect.stringContaining("Add it to schema.prisma"),
       withoutTable: expect.stringContaining("prisma migrate dev"),
     });
+  });
+});
+
+// recorded.json is what this app printed on release 0.2.0, and the keys that it stored there.
+describe("an app written for 0.2.0", () => {
+  beforeAll(async () => {
+    cpSync(`${SOURCE}-0.2.0`, join(path, "0.2.0"), { recursive: true });
+    for (const name of ["package.json", "schema.prisma", "db.ts"])
+      cpSync(join(SOURCE, name), join(path, name), { force: false });
+    const install = `${inject("library")} ${NEEDS} ${TOOLS} @trpc/client@11.4.0 next@${manifest.dependencies.next} pg@8 @types/pg@8 drizzle-orm@0.45`;
+    await run(path, `npm install --no-audit ${install} && npx prisma generate`);
+  });
+
+  async function reportOn(keys) {
+    const env = { DATABASE_URL: await createDatabase(postgres.url) };
+    await run(path, 'npx prisma db push --url "$DATABASE_URL"', env);
+    for (const row of keys) {
+      await query(
+        env.DATABASE_URL,
+        `INSERT INTO "IdempotencyKey" VALUES ($1, $2, $3, $4, now(), now() + '1 day')`,
+        row,
+      );
+    }
+    return JSON.parse(await run(path, "npx tsx 0.2.0/main.ts", env));
+  }
+
+  test("type-checks", async () => {
+    expect(await run(path, "npx tsc --project 0.2.0")).toBe("");
+  });
+
+  test("prints what it did then", async () => {
+    expect(await reportOn([])).toEqual(recorded.printed);
+  });
+
+  test("replays each key that it stored then, and runs none of them", async () => {
+    const report = await reportOn(recorded.keys);
+    for (const stack of ["prisma", "pg", "drizzle"]) {
+      expect(report[stack]).toEqual({ ...recorded.printed[stack], executed: 0, rows: 0, commits: 0 });
+    }
   });
 });
