@@ -1,5 +1,4 @@
 import { defineConfig } from "vitest/config";
-import { BaseSequencer } from "vitest/node";
 import "../.config/generate.js";
 
 const setupFiles = "tests/support/environment.ts";
@@ -22,23 +21,19 @@ const withDatabase = (name, folders) => ({
   },
 });
 
-/** The lab's and the workshop's files take the longest. Started last, one of them would run on alone. */
-class SlowestFirst extends BaseSequencer {
-  async sort(files) {
-    const isSlow = ({ moduleId }) => Number(moduleId.includes("/tests/learn/"));
-    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
-  }
-}
+/** The lab's and the workshop's tests take minutes, so they run only when an argument names them: `npm test -- learn`. */
+const learn = process.argv.slice(2).some((word) => /learn|lab|workshop/.test(word))
+  ? [withDatabase("learn", "learn")]
+  : [];
 
 export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", setupFiles, include: ["tests/unit/**/*.test.ts"], testTimeout: 30_000 } },
       withDatabase("integration", "{integration,library}"),
-      withDatabase("learn", "learn"),
+      ...learn,
     ],
     // Tests often wait for a job or a timeout, so this is more than two cores' worth. Each takes about 500 MB.
     maxWorkers: 3,
-    sequence: { sequencer: SlowestFirst },
   },
 });
