@@ -47,7 +47,7 @@ jobs:
       matrix:
         steps:
           - check commands fork workshop
-          - postgres pgbouncer contract
+          - postgres pgbouncer contract forms
           - package
           - build e2e
           - build start chaos

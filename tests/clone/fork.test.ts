@@ -15,7 +15,8 @@ afterEach(() => killAll().then(reset));
 afterAll(remove);
 
 test.each(["npm run check", "npm test"])("%s passes", async (line) => {
-  await expectToPass(launch(...typed(line, path)));
+  const { TEST_DATABASE_URL } = process.env;
+  console.log((await expectToPass(launch(...typed(line, path, { TEST_DATABASE_URL })))).slice(-250));
 });
 
 test("it builds, and orders once", async () => {
