@@ -312,6 +312,28 @@ test("an earlier middleware's headers, compression and session are those of each
   expect((await send({ method: "GET", path: "/cart", body: null, headers })).text).toBe('"ordered"');
 });
 
+test("a run that is rolled back leaves the session as it was", async () => {
+  const app = express().use(
+    express.json(),
+    session({ secret: "test", resave: false, saveUninitialized: false }),
+  );
+  app.put("/cart", (req, res) => res.json((req.session.cart = ["mug"])));
+  app.post("/orders", keyed(), async (req, res) => {
+    await write(res.locals.db, req.session.cart.pop() ?? "nothing");
+    await step("label", {}, () => "label");
+    if (req.body.fails) await res.locals.db.query("SELECT 1 / 0").catch(() => {});
+    res.end();
+  });
+  const send = await listen(app.use(errorPage));
+  const headers = { Cookie: (await send({ method: "PUT", path: "/cart" })).cookies[0].split(";")[0] };
+
+  expect((await send({ headers, key: "first", body: '{"fails":true}' })).status).toBe(500);
+  await send({ headers, key: "second" });
+  expect(await notes()).toEqual(["mug"]);
+  await send({ headers, key: "third" });
+  expect(await notes()).toEqual(["mug", "nothing"]);
+});
+
 test("compression after it works in each run", async () => {
   const text = "thanks ".repeat(999);
   const send = await route(

@@ -7,7 +7,7 @@ import type { Body } from "../fetch/request";
 import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
 import { Following } from "./handlers";
-import { bodyOf, requestForRun } from "./request";
+import { bodyOf, headOf, requestForRun, sessionRestorer } from "./request";
 import { draftOf, MEMBERS, send } from "./response";
 
 /** Options of {@link idempotent}. `scope` gets Express's request. */
@@ -34,10 +34,12 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
     const [earlier, { locals, statusCode }] = [response.getHeaders(), response];
     const isUnread = !request.readableDidRead;
     const drafts = new Drafts().divert(response, MEMBERS);
+    const restoreSession = sessionRestorer(request);
     let latest: ServerResponse | undefined;
 
     const run = (db: Tx, body: Body): Promise<Response> =>
       new Promise((resolve, reject) => {
+        if (latest) restoreSession();
         const own = requestForRun(request, isUnread ? body : undefined);
         const draft = (latest = draftOf(response, own, earlier, resolve));
         Object.assign(draft, { statusCode, locals: { ...locals, db } });
@@ -67,12 +69,16 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
         context.runInAsyncScope(() => void callHandler(0).catch(fail));
       });
 
-    const exchange = {
-      request: headOf(request),
-      read: (maxBytes: number) => bodyOf(request, maxBytes),
-      run,
-    };
-    await send(await serve(request, exchange).finally(() => drafts.end()), response);
+    const read = (maxBytes: number): Promise<Body | undefined> => bodyOf(request, maxBytes);
+    let sent: Response | undefined;
+    try {
+      sent = await serve(request, { request: headOf(request), read, run });
+    } finally {
+      drafts.end();
+      // The session goes with the handler's own answer, such as a message for a form that it turned down.
+      if (latest && sent?.status !== latest.statusCode) restoreSession();
+    }
+    await send(sent, response);
   }
 
   return (incoming, response, next) => {
@@ -83,19 +89,5 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
     answer(request, response as ExpressResponse, following).catch((error: unknown) =>
       following.next(error || new Error("The keyed route failed with no error.")),
     );
-  };
-}
-
-/** The host is not compared, so any will do. */
-function headOf({
-  method,
-  originalUrl,
-  headers,
-}: Request): Pick<globalThis.Request, "method" | "url" | "headers"> {
-  const fields = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return {
-    method,
-    url: `http://host${originalUrl.replace(/^\w+:\/\/[^/]*/, "")}`,
-    headers: new Headers(fields),
   };
 }

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import type { Request } from "express";
 import { copyOf } from "../fetch/drafts";
-import { readBytes, type Body } from "../fetch/request";
+import { readBytes, type Body, type Head } from "../fetch/request";
 
 /** A file as multer leaves it, in memory or on disk. */
 interface Upload {
@@ -24,6 +24,12 @@ interface Parsed {
 const PARSER_GOES_AFTER =
   "A middleware has read this request's body, and left too little of it to tell a retry from another request. " +
   "Put that middleware after `idempotent`.";
+
+/** The host is not compared, so any will do. */
+export function headOf({ method, originalUrl, headers }: Request): Head {
+  const url = `http://host${originalUrl.replace(/^\w+:\/\/[^/]*/, "")}`;
+  return { method, url, headers: new Headers(headers as Record<string, string>) };
+}
 
 export async function bodyOf(request: Request, maxBytes: number): Promise<Body | undefined> {
   if (!request.readableDidRead) {
@@ -62,4 +68,17 @@ export function requestForRun(request: Request, unread: Body | undefined): Reque
   }
   // A mounted app sets the prototype, which would cut this object off from the request.
   return new Proxy(own, { setPrototypeOf: (_, prototype) => Reflect.setPrototypeOf(request, prototype) });
+}
+
+/**
+ * Returns a function that puts the session back as it is now. A session is saved whatever becomes of the
+ * transaction, so a run that emptied the cart and was rolled back would leave the next run nothing to order.
+ */
+export function sessionRestorer(request: Request): () => void {
+  const session = (request as { session?: Record<string, unknown> }).session ?? {};
+  const before = copyOf({ ...session });
+  return () => {
+    for (const name of Object.keys(session)) delete session[name];
+    Object.assign(session, copyOf(before));
+  };
 }

@@ -1,5 +1,6 @@
 import { fingerprint, formEntries } from "../core/fingerprint";
 
+export type Head = Pick<Request, "method" | "url" | "headers">;
 export type Bytes = Buffer<ArrayBuffer>;
 /** A body's bytes, or what is left of it once a parser has read them. */
 export type Body = Bytes | { json: unknown; files?: unknown } | { form: unknown };

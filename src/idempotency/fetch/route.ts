@@ -6,7 +6,7 @@ import { withDefaults, type HttpOptions } from "../core/options";
 import { IdempotencyError, REFUSALS } from "../core/refusals";
 import type { Store } from "../core/store";
 import { CANCEL_HEADER, KEY_HEADER, REPLAYED_HEADER } from "../protocol";
-import { comparable, type Body } from "./request";
+import { comparable, type Body, type Head } from "./request";
 import { fromStored, problem, refusal, thrownResponse, toStored, type StoredResponse } from "./response";
 
 type Scope = string | null | undefined;
@@ -23,7 +23,7 @@ export interface RouteOptions<Tx, Source> extends HttpOptions<Source> {
 
 /** One request, as an adapter describes it. */
 export interface Exchange<Tx, B extends Body> {
-  request: Pick<Request, "method" | "url" | "headers">;
+  request: Head;
   /** The body, or `undefined` if it is longer than `maxBytes`. */
   read(maxBytes: number): Promise<B | undefined>;
   /** Runs the app's handler. It is called again after a conflict or a step, perhaps before the last call ends. */

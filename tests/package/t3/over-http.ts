@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import Stripe from "stripe";
 import { expect, test } from "vitest";
 import { run } from "../project";
@@ -38,29 +40,39 @@ export function testOverHttp(app) {
     expect(new Set(keys).size).toBe(4);
   });
 
-  test("a webhook is checked, retried until its row exists, and then counted once", async () => {
-    const [id, invoiceId] = [`evt_${randomUUID()}`, randomUUID()];
-    const object = { metadata: { invoiceId }, amount_received: 500 };
-    const payload = JSON.stringify({
-      id,
-      object: "event",
-      type: "payment_intent.succeeded",
-      data: { object },
-    });
-    async function deliver(secret = app.env.STRIPE_WEBHOOK_SECRET) {
+  test("a webhook is checked, retried until its row exists, and credited once for each payment", async () => {
+    const [payment, invoiceId] = [`pi_${randomUUID()}`, randomUUID()];
+    /** Each delivery is an event of its own, which is the worst that Stripe does. */
+    async function deliver({ id = payment, secret = app.env.STRIPE_WEBHOOK_SECRET } = {}) {
+      const data = { object: { id, metadata: { invoiceId }, amount_received: 500 } };
+      const payload = JSON.stringify({
+        id: `evt_${randomUUID()}`,
+        object: "event",
+        type: "payment_intent.succeeded",
+        data,
+      });
       const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret });
       return (await send("/api/webhooks/stripe", { "Stripe-Signature": signature }, payload)).status;
     }
-    const kept = () =>
-      app.sql(`SELECT "expiresAt" > now() + '3 days' AS long FROM "IdempotencyKey" WHERE key = $1`, id);
+    const paid = async () => (await app.sql(`SELECT * FROM "Invoice" WHERE id = $1`, invoiceId))[0].paidCents;
 
-    expect([await deliver("whsec_wrong"), await deliver(), await kept()]).toEqual([400, 500, []]);
+    expect([await deliver({ secret: "whsec_wrong" }), await deliver()]).toEqual([400, 500]);
     await app.sql(`INSERT INTO "Invoice" (id) VALUES ($1)`, invoiceId);
     expect(await times(5, () => deliver())).toEqual(Array(5).fill(200));
-    expect(await app.sql(`SELECT "paidCents" FROM "Invoice" WHERE id = $1`, invoiceId)).toEqual([
-      { paidCents: 500 },
-    ]);
-    expect(await kept()).toEqual([{ long: true }]);
+    await app.sql(
+      `UPDATE "IdempotencyKey" SET "expiresAt" = "expiresAt" - interval '31 days' WHERE scope = 'stripe'`,
+    );
+    expect([await deliver(), await paid()]).toEqual([200, 500]);
+    expect([await deliver({ id: `pi_${randomUUID()}` }), await paid()]).toEqual([200, 1000]);
+  });
+
+  test("the Express and Hono routes make one invoice from 10 duplicates", async () => {
+    cpSync(join(import.meta.dirname, "frameworks.js"), join(app.path, "frameworks.mjs"));
+    const output = await run(app.path, "npx tsx --env-file=.env frameworks.mjs", app.env);
+    // An invoice's id is unique, so a second run would have answered 500.
+    const once = { statuses: [201], firsts: 1, signedOut: 401 };
+    expect(JSON.parse(output.split("\n").at(-1))).toEqual({ express: once, hono: once });
+    expect(await app.sql(`SELECT id FROM "Invoice" WHERE id IN ('express', 'hono')`)).toHaveLength(2);
   });
 
   test("each visitor gets a cookie with the page, and keys of their own", async () => {

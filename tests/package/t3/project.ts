@@ -11,6 +11,7 @@ const CHOICES = "--CI --appRouter --trpc --prisma --dbProvider postgres --nextAu
 /** What the recipes import, and what runs them. */
 const EXTRAS = [
   "stripe@23 pg-boss@12 pg@8 @types/pg@8 drizzle-orm@0.45 drizzle-kit@0.31",
+  "express@5 @types/express@5 hono@4",
   "@opentelemetry/api@1 @opentelemetry/sdk-trace-node@2 @opentelemetry/sdk-metrics@2 vitest@4 tsx@4",
 ].join(" ");
 
