@@ -42,7 +42,9 @@ export function idempotent<Tx, E extends Env = any>(
 
     async function run(db: Tx, body: Body): Promise<Response> {
       const isFirst = !latest;
-      if (!isFirst && matchedRoutes(c)[routeIndex]?.handler.name === "every") throw new Error(IN_EVERY);
+      // A bundler may have put a number after the name.
+      if (!isFirst && matchedRoutes(c)[routeIndex]?.handler.name.startsWith("every"))
+        throw new Error(IN_EVERY);
       const request = { raw: isFirst || !Buffer.isBuffer(body) ? raw : unread(raw, body), routeIndex };
       const draft = (latest = Object.assign(new (c.constructor as typeof Context)(raw), request));
       setAll(draft, { ...variables, db });
