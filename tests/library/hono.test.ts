@@ -12,7 +12,20 @@ import { describe, expect, test, vi } from "vitest";
 import { step } from "../../src/idempotency";
 import { idempotentHandler } from "../../src/idempotency/fetch";
 import { idempotent } from "../../src/idempotency/hono";
-import { conflict, gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
+import {
+  conflict,
+  gate,
+  keys,
+  listen,
+  notes,
+  pool,
+  scope,
+  store,
+  storeRow,
+  upload,
+  write,
+} from "./over-http";
+import released from "./released-routes.json";
 
 const keyed = (options) => idempotent({ store, scope, ...options });
 /** On Hono's own Node server, which replaces the global Request and Response. */
@@ -160,6 +173,14 @@ test.each([
     { text: "Order placed", replayed: true },
     ["note"],
   ]);
+});
+
+test("a streamed answer that version 2 stored can be read", async () => {
+  await storeRow(released.find(({ title }) => title.includes("streamText")).row);
+  const send = await route((c) =>
+    idempotentHandler({ store, scope }, () => c.text("It ran again"))(c.req.raw),
+  );
+  expect(await send()).toMatchObject({ text: "Order placed", replayed: true });
 });
 
 test.each([new Error("No stock"), new HTTPException(403, { message: "No stock" })])(

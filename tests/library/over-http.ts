@@ -26,6 +26,12 @@ export const notes = async () =>
   );
 export const keys = async () =>
   (await pool.query('SELECT FROM "IdempotencyKey" WHERE scope = $1', [caller])).rowCount;
+export const storeRow = ({ fingerprint, answer }) =>
+  pool.query(`INSERT INTO "IdempotencyKey" VALUES ($1, 'key', $2, $3, now(), now() + '1 day')`, [
+    caller,
+    fingerprint,
+    answer,
+  ]);
 export const conflict = (db) => db.query("DO 'BEGIN RAISE deadlock_detected; END'");
 
 export function gate() {

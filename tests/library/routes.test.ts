@@ -9,7 +9,7 @@ import { once, step } from "../../src/idempotency";
 import * as forExpress from "../../src/idempotency/express";
 import { idempotentHandler } from "../../src/idempotency/fetch";
 import * as forHono from "../../src/idempotency/hono";
-import { gate, keys, listen, notes, pool, scope, store, upload, write } from "./over-http";
+import { gate, keys, listen, notes, scope, store, storeRow, upload, write } from "./over-http";
 import released from "./released-routes.json";
 
 const onNode = (fetch) => getRequestListener(fetch, { overrideGlobalObjects: false });
@@ -93,11 +93,7 @@ describe.each(Object.keys(ROUTES))("%s", (kind) => {
   });
 
   test.each(released)("a row that version 2 stored replays: $title", async ({ body, row, text }) => {
-    const values = [scope(), row.fingerprint, row.answer];
-    await pool.query(
-      `INSERT INTO "IdempotencyKey" VALUES ($1, 'key', $2, $3, now(), now() + '1 day')`,
-      values,
-    );
+    await storeRow(row);
     expect(await (await route())({ body })).toMatchObject({ status: 200, text, replayed: true });
   });
 
