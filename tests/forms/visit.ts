@@ -77,7 +77,10 @@ export async function visit({ browser, pool, port, databaseUrl }, path, { script
     wait: (ms) => page.clock.setFixedTime((now += ms)),
     async isOn(name) {
       await see(heading).toHaveText(name);
-      if (scripts) await see(heading).toHaveAttribute("data-ready", "true");
+      if (scripts)
+        await see(
+          heading.or(page.getByRole("form", { name: "Tip" })).and(page.locator("[data-ready=true]")),
+        ).toHaveCount(2);
     },
     async follow(name) {
       await page.getByRole("link", { name }).click();

@@ -155,6 +155,19 @@ describe("in a submission", () => {
     expect(await route.rows()).toMatchObject([form.getState().data]);
   });
 
+  test("an error at the end of a redirect is no rejection, since the route may have committed", async () => {
+    const route = await startRoute();
+    const replies = [
+      (pass) => pass().then(() => Response.redirect(`${route.url}/gone`, 303)),
+      () => new Response(null, { status: 404 }),
+    ];
+    route.network = (pass) => replies.shift()?.(pass) ?? pass();
+    const form = formOn(fetchMutation(route.url));
+    form.submit({ cents: 1 });
+    await form.ends("succeeded");
+    expect(await route.rows()).toHaveLength(1);
+  });
+
   test("an attempt that arrives after its cancel adds nothing", async () => {
     const [route, { network, release }] = [await startRoute(), holdingAttempts()];
     route.network = network;

@@ -38,8 +38,9 @@ export class ResponseError extends Error {
     super(explanation ?? `The server answered ${status}${ok ? ", but not with JSON" : ""}.`);
     this.status = status;
     this.body = body;
-    // A 200 that is not JSON may be a sign-in page or a captive portal, so it counts as a lost answer.
-    this.data = { httpStatus: ok ? undefined : status, idempotency };
+    // A 200 that is not JSON may be a sign-in page, and an error after a redirect may follow a commit.
+    // Neither status is surely the route's own, so both count as a lost answer.
+    this.data = { httpStatus: ok || response.redirected ? undefined : status, idempotency };
     this.meta = { response };
   }
 }

@@ -104,7 +104,7 @@ export function createSubmission<Input, Output>(
       retries++;
       return void attempt(submission);
     }
-    // `onLine` is read only after a failure, since a browser that calls itself offline can still reach localhost.
+    // `onLine` is read only after a failure: a browser that says it is offline can still reach localhost.
     if (globalThis.navigator?.onLine === false) {
       globalThis.addEventListener?.("online", resume, { once: true });
       return setState({ status: "offline", key, input, cancelling });
@@ -172,7 +172,7 @@ export function createSubmission<Input, Output>(
       if (!current || isPastRepeat(current, options) || (differs && current.success && options.strict)) {
         const lostField = findUnsavable(input, "input", options);
         if (lostField) refuse("unsavable", lostField);
-        // The key is made and saved in this tick, before anything is sent: a second click finds it, and so does a reload.
+        // The key is saved before anything is sent, so that a second click or a reload finds it.
         const saved = newSubmission<Input, Output>(input, options);
         const noRoom = save(saved, options);
         if (noRoom) refuse("unsavable", noRoom);

@@ -1,6 +1,7 @@
 /** What an action needs of the Next request around it. In a unit test there is no request, and nothing to do. */
 import { workAsyncStorage } from "next/dist/server/app-render/work-async-storage.external.js";
 import { cookies } from "next/headers.js";
+import { enclosing } from "../core/context";
 import { afterCommit } from "../core/outside-work";
 import { ACTION_COOKIE, type ActionNews } from "../protocol";
 
@@ -25,9 +26,12 @@ export function holdingSideEffects<T>(work: () => T): T {
   };
   // A proxy and not a copy, because `revalidatePath` writes to the request.
   const get = (target: object, name: string): unknown =>
-    Reflect.get(Object.hasOwn(overrides, name) ? overrides : target, name);
+    Reflect.get(Object.hasOwn(overrides, name) && isInTransaction() ? overrides : target, name);
   return workAsyncStorage.run(new Proxy<typeof request>(request, { get }), work);
 }
+
+/** Code in `outside`, or in a step's call, has no transaction to wait for. */
+const isInTransaction = (): boolean => enclosing()?.viaOutside === false;
 
 /** The form reads the cookie as soon as the response arrives. */
 const COOKIE_SECONDS = 60;

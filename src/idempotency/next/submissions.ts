@@ -45,8 +45,8 @@ export function watchActionRequests(): void {
   window.fetch = (url, init) => {
     const body = init?.body;
     const action = body instanceof FormData && new Headers(init?.headers).get("Next-Action");
-    // React puts a prefix such as "1_" before the name of each field of the form.
-    const keyField = action && [...body.keys()].find((name) => name.endsWith(`_${KEY_HEADER}`));
+    // React puts a prefix such as "1_" before the name of each field. The form is the action's last argument.
+    const keyField = action && [...body.keys()].findLast((name) => name.endsWith(`_${KEY_HEADER}`));
     return keyField ? sendWithKey(body, keyField, action, () => fetch(url, init)) : fetch(url, init);
   };
   // A page that comes back through history must learn what later pages have sent.

@@ -3,6 +3,7 @@ import { revalidatePath, unstable_cache } from "next/cache";
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { after } from "next/server";
+import { step } from "../idempotency";
 import { idempotentAction, rollBack } from "../idempotency/next";
 import { add, count, passGate, scope, store } from "./db";
 
@@ -10,11 +11,11 @@ const keyed = (work, options = {}) => idempotentAction({ store, scope, ...option
 const thank = (text, path = "/done") => redirect(`${path}?${new URLSearchParams({ text })}`);
 
 export const topUp = keyed(async (_, form) => thank(await add(`top-up ${form.get("amount")}`)));
-export const tip = keyed((_, form) => add(`tip ${form.get("amount")}`));
+export const tip = keyed(async (_, form) => add(`tip ${form.get("amount")}`));
 export const buy = keyed(async () => thank(await add("mug")));
 export const buyElsewhere = keyed(async (_, form) => redirect(`${form.get("to")}?${await add("cup")}`));
 export const again = keyed(async (_, form) => thank(await add(`again ${form.get("amount")}`), "/again"));
-export const setPlan = keyed((_, form) => add(form.get("plan")));
+export const setPlan = keyed(async (_, form) => add(form.get("plan")));
 
 /** A wrapper whose bound argument the browser cannot see among the form's fields. */
 export async function choose(plan, form) {
@@ -40,6 +41,7 @@ export const withEffects = keyed(async (_, form) => {
   const [user, text] = [await scope(), await add("order")];
   const ending = form.get("ending");
   after(() => add(`mail for ${ending}`, user));
+  if (ending === "commit") await step("call", {}, () => after(() => add("log of the call", user)));
   const seen = await cachedCount(user);
   if (ending === "throw") throw new Error("The action failed.");
   return ending === "roll back" ? rollBack(`Undone after seeing ${seen}`) : text;

@@ -5,7 +5,7 @@ import { useActionState, useEffect, useState } from "react";
 export function StateForm({ action, label, children }) {
   const [message, dispatch, pending] = useActionState(action, "");
   return (
-    <form action={dispatch} aria-label={label} aria-busy={pending}>
+    <form action={dispatch} aria-label={label} aria-busy={pending} data-ready={useIsReady()}>
       {children}
       <output>{message}</output>
     </form>
@@ -24,9 +24,13 @@ export function CatchingForm({ action, children }) {
   );
 }
 
-/** Tells the test that the scripts of the page around it have started. */
-export function Ready({ page }) {
+/** Tells the test that the scripts of this part of the page have started. */
+function useIsReady() {
   const [isReady, setReady] = useState(false);
   useEffect(() => setReady(true), []);
-  return <h1 data-ready={isReady}>{page}</h1>;
+  return isReady;
+}
+
+export function Ready({ page }) {
+  return <h1 data-ready={useIsReady()}>{page}</h1>;
 }

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Suspense } from "react";
 import { IdempotencyKeyField } from "../idempotency/next";
 import { tip } from "./actions";
 import { StateForm } from "./forms";
@@ -12,11 +13,13 @@ export default function Layout({ children }) {
             {page}
           </Link>
         ))}
-        <StateForm action={tip} label="Tip">
-          <IdempotencyKeyField />
-          <input name="amount" defaultValue="10" />
-          <button>Tip</button>
-        </StateForm>
+        <Suspense>
+          <StateForm action={tip} label="Tip">
+            <IdempotencyKeyField />
+            <input name="amount" defaultValue="10" />
+            <button>Tip</button>
+          </StateForm>
+        </Suspense>
         <main>{children}</main>
       </body>
     </html>
