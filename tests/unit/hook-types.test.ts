@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 test("types flow from the router into the hook, through both of tRPC's React clients", () => {
   const flags =
-    "--ignoreConfig --noEmit --strict --skipLibCheck --module preserve --target es2022 --types node".split(
+    "--ignoreConfig --noEmit --strict --skipLibCheck --module preserve --target es2023 --types node".split(
       " ",
     );
   const tsc = ["node_modules/typescript/bin/tsc", ...flags, "tests/support/hook-types.ts"];

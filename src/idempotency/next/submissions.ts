@@ -46,7 +46,7 @@ export function watchActionRequests(): void {
     const body = init?.body;
     const action = body instanceof FormData && new Headers(init?.headers).get("Next-Action");
     // React puts a prefix such as "1_" before the name of each field. The form is the action's last argument.
-    const keyField = action && [...body.keys()].findLast((name) => name.endsWith(`_${KEY_HEADER}`));
+    const keyField = action && [...body.keys()].reverse().find((name) => name.endsWith(`_${KEY_HEADER}`));
     return keyField ? sendWithKey(body, keyField, action, () => fetch(url, init)) : fetch(url, init);
   };
   // A page that comes back through history must learn what later pages have sent.
