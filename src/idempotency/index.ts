@@ -1,7 +1,7 @@
 export { outside } from "./core/context";
 export { once, type OnceOptions } from "./core/once";
 export type { OutcomeEvent } from "./core/options";
-export { afterCommit, derivedKey } from "./core/outside-work";
+export { afterCommit, derivedKey } from "./core/side-effects";
 export { IdempotencyError, REFUSALS } from "./core/refusals";
 export { step } from "./core/step";
 export type { Claim, IsolationLevel, Store } from "./core/store";

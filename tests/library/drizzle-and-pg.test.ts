@@ -61,10 +61,12 @@ describe.each([
   });
 
   test("with replicas, a read in keyed work sees the work's write (drizzle-orm#6234)", async () => {
-    const replicated = withReplicas(ambient(connect()), [connect()]);
+    const replicated = withReplicas(ambient(connect()), [connect(), ambient(connect())]);
     const read = () => replicated.$count(notes, sql`owner = ${me.id}`);
-    const { value } = await keyed(drizzleStore(replicated), () => write(replicated, "a").then(read));
-    expect([value, await read()]).toEqual([1, 1]);
+    const onEach = () =>
+      Promise.all(replicated.$replicas.map((db) => db.$count(notes, sql`owner = ${me.id}`)));
+    const work = () => write(replicated, "a").then(async () => [await read(), await onEach()]);
+    expect([(await keyed(drizzleStore(replicated), work)).value, await read()]).toEqual([[1, [1, 1]], 1]);
   });
 
   test("a ctx.db in a transaction, or on another database, is refused", async () => {

@@ -216,6 +216,43 @@ describe("a borrowed connection", () => {
     );
   });
 
+  test.each(["SELECT set_config('app.tenant', '%', false)", "SET app.tenant = '%'"])(
+    "refuses to share a session setting with another that is open: %s",
+    async (sql) => {
+      async function asTenant(tenant) {
+        const client = await pool.connect();
+        await client.query(sql.replace("%", tenant)).then(() => client.query("RESET app.tenant"));
+        client.release();
+      }
+      await expect(keyed(() => Promise.all(["a", "b"].map(asTenant)))).rejects.toThrow(
+        "set app.tenant at once",
+      );
+      await keyed(() => asTenant("a").then(() => asTenant("b")));
+    },
+  );
+
+  test("takes a string that mentions set_config for a string", async () => {
+    await keyed(
+      borrowing(async (client) => {
+        await client.query("BEGIN");
+        await client.query(`INSERT INTO "Note" (owner, text) VALUES ($1, 'see set_config(name)')`, [me.id]);
+        await client.query("COMMIT");
+      }),
+    );
+    expect(await me.notes()).toEqual(["see set_config(name)"]);
+  });
+
+  test("is not reset by the app's listener for released connections", async () => {
+    const single = ambientPool(url, { max: 1 }).on("release", (_, client) => client.query("RESET ALL"));
+    const work = async (db) => {
+      await single.connect();
+      expect((await db.query("SELECT 1").then(() => db.query("SHOW statement_timeout"))).rows).toEqual([
+        { statement_timeout: "15s" },
+      ]);
+    };
+    await keyed(work, { store: pgStore(single) });
+  });
+
   test("has listeners and properties that end with the loan, or with the attempt", async () => {
     const single = ambientPool(url, { max: 1 });
     const notice = (client) => client.query("DO 'BEGIN RAISE NOTICE ''a''; END'");

@@ -127,6 +127,47 @@ test("work that catches errors around a step cannot commit without its result", 
   expect([(await keyed(catching(() => "pi"))).value, await me.notes()]).toEqual(["pi", ["pi"]]);
 });
 
+test("a catch around a step makes no call of its own", async () => {
+  const call = vi.fn((input) => input);
+  const work = () => step("card", "card", call).catch(() => step("backup", "backup", call));
+  expect([(await keyed(work)).value, call.mock.calls.length]).toEqual(["card", 1]);
+});
+
+test("branches that query first are called together, and a helper that is awaited later is not cut short", async () => {
+  const meet = meeting(3);
+  const load = () => db.note.count().then(() => db.note.count());
+  const work = vi.fn(async () => {
+    const loading = load().then(load);
+    await Promise.all(["a", "b", "c"].map((label) => load().then(() => step(label, 1, meet))));
+    await loading;
+  });
+  await keyed(work);
+  expect(work).toHaveBeenCalledTimes(2);
+});
+
+test("a step that nobody awaits is still called before the commit, and one beside a failure is not", async () => {
+  const call = vi.fn();
+  await keyed(() => Promise.all([step("a", 1, call), Promise.reject(new Error("No"))])).catch(ignore);
+  expect(call).not.toHaveBeenCalled();
+  await keyed(() => void step("a", 1, call));
+  expect(call).toHaveBeenCalledOnce();
+});
+
+test("a second copy of the library shares steps and nested settings", async () => {
+  vi.resetModules();
+  const other = await import("../../src/idempotency/index");
+  const options = { store: (await import("../../src/idempotency/prisma")).prismaStore(db), scope: me.id };
+  const bypass = (tx) => tx.$executeRaw`SELECT set_config('app.bypass', 'on', true)`;
+  const { value } = await keyed(async (tx) => {
+    await other.once({ ...options, key: "inner" }, bypass);
+    return [
+      await other.step("a", 1, () => "pi"),
+      await tx.$queryRaw`SELECT current_setting('app.bypass') AS on`,
+    ];
+  });
+  expect(value).toEqual(["pi", [{ on: "" }]]);
+});
+
 describe("a mistake is an error that names the label, caught or not, and nothing commits", () => {
   let runs = 0;
   test.each([

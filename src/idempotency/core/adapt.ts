@@ -24,11 +24,11 @@ export interface LibraryTransaction<Tx> {
 export function transactionsOf<Tx>(store: Store<Tx>): LibraryTransaction<Tx> {
   const { transaction } = store as { transaction: object };
   if ("open" in transaction) return transaction as LibraryTransaction<Tx>;
-  return { open: (claim, work) => openOwn(store, claim, work), database: store };
+  return { open: (claim, work) => openInUserStore(store, claim, work), database: store };
 }
 
 /** Opens a transaction through a `transaction` method that a user wrote. That method may call one of ours. */
-async function openOwn<Tx, T>(
+async function openInUserStore<Tx, T>(
   store: Store<Tx>,
   claim: Claim,
   work: (opened: Opened<Tx>) => Promise<T>,

@@ -22,7 +22,7 @@ export interface Call<Source, Tx> {
   cancel?: boolean;
   /** Whether a stored answer is for this call, by what the fingerprint leaves out. If not, the key was reused. */
   matches?: (answer: Answer) => boolean;
-  /** These two go into the claim, as store.ts describes. */
+  /** `client` and `storeIsChosen` are copied into the `Claim`. */
   client?: unknown;
   storeIsChosen?: boolean;
 }

@@ -24,10 +24,15 @@ const OLDER = Symbol.for("order-once.context.1");
 const shared = ((globalThis as Record<symbol, unknown>)[SHARED] ??= {
   frames: new AsyncLocalStorage(),
   probes: new Map(),
-}) as { frames: AsyncLocalStorage<Frame | undefined>; probes: Map<string, Probe> };
+  databaseErrors: new WeakSet(),
+}) as {
+  frames: AsyncLocalStorage<Frame | undefined>;
+  probes: Map<string, Probe>;
+  databaseErrors: WeakSet<object>;
+};
 
-/** The probes of running tests, by key. */
-export const { probes } = shared;
+/** The probes of running tests, by key, and the errors that are known to come from a database client. */
+export const { probes, databaseErrors } = shared;
 
 export function runIn<T>(transaction: Scope | undefined, work: () => T): T {
   return shared.frames.run({ transaction, outer: shared.frames.getStore() }, work);

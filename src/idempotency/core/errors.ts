@@ -1,4 +1,5 @@
 /** Tells what a database error means, whichever client has wrapped it. */
+import { databaseErrors } from "./context";
 
 /** The fields that Prisma, Drizzle and the drivers put on their errors. None of them is certain. */
 interface Layer {
@@ -54,11 +55,9 @@ const SOCKET_CODE =
   /^E(CONN(REFUSED|RESET)|NOTFOUND|AI_AGAIN|NOENT|(HOST|NET)UNREACH|ADDRNOTAVAIL|TIMEDOUT|PIPE)$/;
 const SQLSTATE = /^(\d\w|P0|XX)\w{3}$/;
 
-const raisedByClient = new WeakSet<object>();
-
 /** Notes that the database client raised an error. The work's own `fetch` can fail with the same codes and words. */
-export function blameDatabase<T>(error: T): T {
-  for (const layer of layers(error)) raisedByClient.add(layer);
+export function markAsDatabaseError<T>(error: T): T {
+  for (const layer of layers(error)) databaseErrors.add(layer);
   return error;
 }
 
@@ -68,7 +67,7 @@ export function isUnavailable(error: unknown): boolean {
   if (hasCode(error, SQLSTATE)) return false;
   return layers(error).some(
     (layer) =>
-      (raisedByClient.has(layer) || "clientVersion" in layer) &&
+      (databaseErrors.has(layer) || "clientVersion" in layer) &&
       (SOCKET_CODE.test(String(layer.code)) || (!layer.query && UNAVAILABLE_WORDS.test(reasonOf(layer)))),
   );
 }

@@ -1,4 +1,7 @@
-/** What surrounds `runOnce`: the time limit, another try after a conflict or a step, and `afterCommit`. */
+/**
+ * What surrounds `runOnce`. An attempt is one request. It makes one try, in a transaction with a time limit, and
+ * another after each conflict or step. The `afterCommit` callbacks of the try that commits run last.
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import { limitStatements } from "../sql/statements";
 import { transactionsOf, type Opened } from "./adapt";
@@ -36,8 +39,9 @@ export async function execute<Tx, D extends Done>(
 
     const finish = async ({ transaction, tx }: Opened<Tx>): Promise<D> => {
       const result = await work(tx);
-      // A rejection is rolled back, so its stray queries need no waiting for. `drain` also ends a try that is over.
-      if (transaction.undone || !(result.rejected || transaction.readyToCommit())) await transaction.drain();
+      transaction.returned = true;
+      // `drain` throws for a try that has been aborted. A rejection is rolled back, so its queries need no waiting for.
+      if (result.rejected ? transaction.undone : transaction.needsDrain) await transaction.drain();
       return (done = result);
     };
     const oneTry = (opened: Opened<Tx>): Promise<D> => {
@@ -48,7 +52,7 @@ export async function execute<Tx, D extends Done>(
 
     try {
       const outcome = await run(keys, attempt, oneTry).catch((error: unknown) =>
-        callDueSteps(current, error),
+        callDueSteps(attempt, error),
       );
       if (outcome === "run again") continue;
       if (current?.committed && current.callbacks.length > 0) await runCallbacks(current);

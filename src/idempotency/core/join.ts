@@ -2,7 +2,7 @@
 import { enclosing } from "./context";
 import type { Driver, Transaction } from "./transaction";
 
-type Target = Pick<Driver, "database" | "pool">;
+export type Target = Pick<Driver, "database" | "pool">;
 
 /** The transaction that a query on `target` belongs in, if any. Throws if the query should join one and cannot. */
 export function transactionOn<Native>({ database, pool }: Target): Transaction<Native> | undefined {
@@ -23,9 +23,9 @@ export function transactionOn<Native>({ database, pool }: Target): Transaction<N
 /** As `transactionOn`, for an ambient client, which promises that none of its queries escapes in silence. */
 export function ambientTransaction<Native>(target: Target): Transaction<Native> | undefined {
   const transaction = transactionOn<Native>(target);
-  const inOwnStore =
+  const inUserStore =
     !transaction && enclosing<Transaction>(({ driver, committed }) => !driver.send && !committed);
-  if (!inOwnStore || inOwnStore.viaOutside) return transaction;
+  if (!inUserStore || inUserStore.viaOutside) return transaction;
   throw new Error(
     "An ambient client joins only the transactions of the library's stores. Use the `db` that the work is given.",
   );

@@ -49,13 +49,9 @@ export function rawStatement<Native, T>(
 
 const SAVEPOINT_COMMAND = /^(SAVEPOINT|RELEASE|ROLLBACK)\s(?:[^]*\s)?"?([^\s"]+)"?$/i;
 
-/** The savepoints that the work has made in SQL, each with the number of `afterCommit` callbacks before it. */
-const marks = new WeakMap<object, { name: string; callbacks: number }[]>();
-
 /** A rollback to a savepoint drops the callbacks that belong to the writes which it undoes. */
 function followSavepoint({ root, callbacks }: Transaction<unknown>, command: string, name: string): void {
-  const stack = marks.get(root) ?? [];
-  marks.set(root, stack);
+  const stack = root.sqlSavepoints;
   if (/SAVEPOINT/i.test(command)) return void stack.push({ name, callbacks: callbacks.length });
 
   const at = stack.findLastIndex((mark) => mark.name.toLowerCase() === name.toLowerCase());
@@ -65,26 +61,27 @@ function followSavepoint({ root, callbacks }: Transaction<unknown>, command: str
   stack.splice(at + 1);
 }
 
-/** The first argument of `set_config`, as a string, a parameter or anything else; or the name after `SET LOCAL`. */
-const SETTING =
-  /\bset_config\s*\(\s*(?:'([^']+)'\s*,|\$(\d+)(?:::\w+)?\s*,)?|\bSET\s+LOCAL\s+"?(TIME ZONE|[\w.]+)/gi;
+/** The first argument of `set_config`: a string, a parameter, or an expression, which matches neither group. */
+const SET_CONFIG = /\bset_config\s*\(\s*(?:'(?<quoted>[^']+)'\s*,|\$(?<position>\d+)(?:::\w+)?\s*,)?/;
+const SET =
+  /(?:\bSET\s+LOCAL|^\s*SET(?:\s+SESSION)?(?=\s+(?:ROLE|search_path|"?\w+\.)))\s+"?(?<named>TIME ZONE|[\w.]+)/;
+/** Comments and strings are matched too, so that what they hold is passed over. */
+const SETTING = new RegExp(`(?<skipped>${COMMENT.source}|'[^']*')|${SET_CONFIG.source}|${SET.source}`, "gi");
 
-/** The value that each setting had before a savepoint changed it. */
-const settingsBefore = new WeakMap<object, Map<string, unknown>>();
+/** The name of each setting that a text changes, or `undefined` for a name that only the database can work out. */
+export function settingsIn(sql: string, values: unknown[] = []): unknown[] {
+  return [...sql.matchAll(SETTING)].flatMap(({ groups: { skipped, quoted, position, named } = {} }) =>
+    skipped ? [] : [quoted ?? named?.replace(" ", "") ?? values[Number(position) - 1]],
+  );
+}
 
 /**
  * A local setting ends with a transaction, but outlives a savepoint. Row-level security is switched by such
  * settings, so one nested transaction that bypasses it would bypass it for the rest of the work.
  */
-async function rememberSettings(
-  inner: Transaction<unknown>,
-  sql: string,
-  values: unknown[] = [],
-): Promise<void> {
-  const before = settingsBefore.get(inner) ?? new Map<string, unknown>();
-  settingsBefore.set(inner, before);
-  const names = [...sql.matchAll(SETTING)].map(([, quoted, position, local]) => {
-    const name = quoted ?? local?.replace(" ", "") ?? values[Number(position) - 1];
+async function rememberSettings(inner: Transaction<unknown>, sql: string, values?: unknown[]): Promise<void> {
+  const before = inner.settingsBefore;
+  const names = settingsIn(sql, values).map((name) => {
     if (typeof name === "string") return name;
     throw new Error("In a nested transaction, give `set_config` its name as a string or a parameter.");
   });
@@ -98,7 +95,7 @@ async function rememberSettings(
 
 /** Puts back the settings that a savepoint has changed. */
 export async function restoreSettings(inner: Transaction<unknown>): Promise<void> {
-  const before = [...(settingsBefore.get(inner) ?? [])];
+  const before = [...inner.settingsBefore];
   const calls = before.map((_, index) => `set_config($${2 * index + 1}, $${2 * index + 2}, true)`);
   if (before.length > 0) await inner.send(`SELECT ${calls.join()}`, before.flat());
 }

@@ -11,11 +11,11 @@ import { decode, encode, type Codec } from "./answer";
 import { outside } from "./context";
 import { within } from "./deadline";
 import { fingerprint } from "./fingerprint";
-import { currentTransaction, keyFor } from "./outside-work";
+import { currentTransaction, keyFor } from "./side-effects";
 import { withoutRedirect } from "./redirect";
 import type { Outcome } from "./run-once";
 import type { Claim } from "./store";
-import { ignore, ROLLED_BACK, type Transaction } from "./transaction";
+import { ignore, type Transaction } from "./transaction";
 
 /** A claim, with what the steps of its work need. */
 export interface Attempt extends Claim {
@@ -23,15 +23,26 @@ export interface Attempt extends Claim {
   keyed: boolean;
   stepMs: number;
   codec: Codec;
-  /** The steps that the work has reached in any of its runs, by row. */
+  /** The steps that the work has reached in any of its tries, by their derived keys. */
   steps?: Map<string, Step>;
+  /** The calls that the latest try has asked for. */
+  due?: Due;
 }
 
 interface Step {
-  /** The fingerprint of the step's input. */
-  input: string;
+  inputFingerprint: string;
   result?: string;
 }
+
+interface Due {
+  root: Transaction;
+  calls: Map<Step, () => Promise<Refusal | undefined>>;
+  /** The error that ends the try, unless another comes first. */
+  signal: Error;
+  /** Rejects when the try has ended. */
+  stopped: Promise<never>;
+}
+
 type Refusal = Outcome & { kind: "refused" };
 
 /** A dead process's call is made again after this long. A live one renews the lease four times before then. */
@@ -40,9 +51,6 @@ const RENEW_MS = 5000;
 const LONGEST_POLL_MS = 250;
 /** Ends a work whose label differs in each run, and would otherwise make calls for ever. */
 const MAX_STEPS = 100;
-
-/** The calls that each stopped run has left to make. */
-const dueCalls = new WeakMap<object, Map<string, () => Promise<Refusal | undefined>>>();
 
 /**
  * Makes a slow call to another service once, without holding a connection, and returns its stored result.
@@ -65,32 +73,27 @@ export function step<Input, Result>(
   let owner = open;
   while (!(owner.claim as Attempt).keyed && owner.parent) owner = owner.parent;
   const attempt = owner.claim as Attempt;
-  const steps = ((root.claim as Attempt).steps ??= new Map<string, Step>());
+  const outermost = root.claim as Attempt;
+  const steps = (outermost.steps ??= new Map<string, Step>());
   const key = keyFor(attempt, label);
-  const asked = fingerprint(label, input);
+  const inputFingerprint = fingerprint(label, input);
 
-  const stop = (error: Error): Promise<never> => {
-    root.abort(error);
-    const stopped = Promise.reject(error);
-    // The work may await its steps one by one, and never get as far as this one.
-    stopped.catch(ignore);
-    return stopped;
-  };
-  const fail = (why: string): Promise<never> => {
+  /** Ends the try, so that the work cannot catch the error and commit. */
+  function fail(why: string): Promise<never> {
     const error = new Error(`The step "${label}" ${why}`);
-    // If an earlier step has stopped this run already, the error takes the place of the calls.
-    if (dueCalls.has(root)) dueCalls.set(root, new Map([["", () => Promise.reject(error)]]));
-    return stop(error);
-  };
+    root.abort(error);
+    return Promise.reject(error);
+  }
 
   if (root.committed) return fail("came after its work had committed. Await it in the work.");
-  if (open.undone && !dueCalls.has(root)) return stop(new Error(ROLLED_BACK));
+  // This keeps a `catch` around a step that has stopped the try from making a call of its own.
+  if (open.undone) return Promise.reject(new Error(`The step "${label}" came after a rollback.`));
   if (!owner.driver.send || !attempt.codec) return fail("needs one of the library's stores.");
-  if (asked === undefined) return fail("needs plain data as its input: no file, stream or class instance.");
+  if (!inputFingerprint) return fail("needs plain data as its input: no file, stream or class instance.");
   if (steps.size >= MAX_STEPS && !steps.has(key)) return fail(`is one more than the limit of ${MAX_STEPS}.`);
 
-  const known = steps.get(key) ?? steps.set(key, { input: asked }).get(key)!;
-  if (known.input !== asked) return fail(OTHER_INPUT);
+  const known = steps.get(key) ?? steps.set(key, { inputFingerprint }).get(key)!;
+  if (known.inputFingerprint !== inputFingerprint) return fail(OTHER_INPUT);
   if (known.result) return Promise.resolve((decode(known.result, attempt.codec) as { data: Result }).data);
 
   // Bound, so that the call sees the work's own async context, such as its trace.
@@ -99,28 +102,33 @@ export function step<Input, Result>(
     const late = `The step "${label}" ran past stepMs (${attempt.stepMs} ms).`;
     return encode({ ok: true, data: await within(attempt.stepMs, start(), late) }, attempt.codec);
   }
-  const due = dueCalls.get(root) ?? dueCalls.set(root, new Map()).get(root)!;
-  if (!due.has(key) && !due.has("")) {
-    due.set(key, async () => {
-      const result = attempt.keyed ? await callOnce(owner, label, asked, makeCall) : await makeCall();
-      if (typeof result !== "string") return result;
-      known.result = result;
-    });
-  }
-  return stop(
-    new Error(`The step "${label}" has no result yet. This run ends, and the work will run again.`),
-  );
+  if (outermost.due?.root !== root) outermost.due = stopWhenQuiet(root);
+  outermost.due.calls.set(known, async () => {
+    const result = attempt.keyed
+      ? await callOnce(owner, label, inputFingerprint, makeCall)
+      : await makeCall();
+    if (typeof result !== "string") return result;
+    known.result = result;
+  });
+  return outermost.due.stopped;
+}
+
+/** Ends a try once its other branches have sent their queries, so that those which reach a step are called together. */
+function stopWhenQuiet(root: Transaction): Due {
+  const signal = new Error("A step has no result yet. This run of the work ends, and it will run again.");
+  // Tracked, so that work which does not await its step cannot commit either.
+  const stopped = root.track(root.quiet().then(() => (root.abort(signal), Promise.reject(signal))));
+  return { root, calls: new Map(), signal, stopped };
 }
 
 const OTHER_INPUT =
   "was given other input than before. Leave fresh ids and the time out of it, and give each call a label of its own.";
 
-/** After a run that threw `error`: makes the calls of the steps that stopped it, or throws if no step did. */
-export async function callDueSteps(root: object | undefined, error: unknown): Promise<Refusal | "run again"> {
-  const due = root && dueCalls.get(root);
-  if (!due) throw error;
+/** After a try that threw `error`: makes the calls of the steps that stopped it, or throws if no step did. */
+export async function callDueSteps({ due }: Attempt, error: unknown): Promise<Refusal | "run again"> {
+  if (!due || error !== due.signal) throw error;
   // Every call gets to store its result, though another has failed.
-  const settled = await Promise.allSettled([...due.values()].map((call) => call()));
+  const settled = await Promise.allSettled([...due.calls.values()].map((call) => call()));
   const refusals = settled.map((call) => {
     if (call.status === "rejected") throw withoutRedirect(call.reason);
     return call.value;

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { enclosing, runIn } from "./context";
-import { blameDatabase, isAborted, isConflict, unseenFailure } from "./errors";
+import { markAsDatabaseError, isAborted, isConflict, unseenFailure } from "./errors";
 import { withoutRedirect } from "./redirect";
 import type { Claim, Row } from "./store";
 import { Turns } from "./turns";
@@ -34,6 +34,10 @@ export class Transaction<Native = unknown> {
   readonly turns = new Turns();
   /** What `afterCommit` was given, and in which savepoint. A transaction and its savepoints share one list. */
   readonly callbacks: { transaction: Transaction<Native>; run: () => Promise<void> }[];
+  /** The savepoints that the work has made in SQL, each with the number of callbacks before it. Kept on the root. */
+  readonly sqlSavepoints: { name: string; callbacks: number }[] = [];
+  /** In a savepoint, the value that each local setting had before the savepoint changed it. */
+  readonly settingsBefore = new Map<string, unknown>();
   /** The savepoint that has the connection now. */
   child?: Transaction<Native>;
   outsideCalls = 0;
@@ -52,9 +56,9 @@ export class Transaction<Native = unknown> {
   /** The last statement that went to the database, kept on the root. A rollback waits for it. */
   private inFlight: Promise<unknown> = Promise.resolve();
   /** The last error of a statement. PostgreSQL may or may not have aborted the transaction over it. */
-  private failure?: unknown;
+  private lastError?: unknown;
   /** An error that rules out a commit, though the database would allow one. */
-  private fatal?: unknown;
+  private commitBlocker?: unknown;
 
   constructor(
     readonly driver: Driver<Native>,
@@ -81,12 +85,15 @@ export class Transaction<Native = unknown> {
       void runIn(this, async () => {
         try {
           const result = await body(this);
+          this.returned = true;
           // Checked again after each wait, so that nothing can start between the last check and the end.
-          while (!this.readyToCommit()) await this.drain();
+          while (this.needsDrain) await this.drain();
           this.state = "ending";
           resolve(result);
         } catch (error) {
-          this.abort(isAborted(error) && this.failure ? unseenFailure(this.failure) : withoutRedirect(error));
+          this.abort(
+            isAborted(error) && this.lastError ? unseenFailure(this.lastError) : withoutRedirect(error),
+          );
         }
       });
     });
@@ -104,7 +111,7 @@ export class Transaction<Native = unknown> {
   /** Aborts the transaction if it is still open after `ms`. `option` is the name of that limit. */
   limitTo(ms: number, option: string): void {
     const expire = (): void =>
-      this.abort(new Error(`The work ran past ${option} (${ms} ms).${this.delay()}`));
+      this.abort(new Error(`The work ran past ${option} (${ms} ms).${this.timeoutHint()}`));
     clearTimeout(this.timer);
     if (this.state === "open") this.timer = setTimeout(expire, ms);
   }
@@ -120,24 +127,27 @@ export class Transaction<Native = unknown> {
     else this.endListeners.push(listener);
   }
 
-  /** Notes that the work has returned, and tells whether `drain` can be skipped. */
-  readyToCommit(): boolean {
-    this.returned = true;
-    return this.unfinished === 0 && !this.failure && !this.fatal && !this.undone;
+  get needsDrain(): boolean {
+    return this.unfinished > 0 || Boolean(this.lastError ?? this.commitBlocker) || this.undone;
+  }
+
+  /** Resolves when no statement has been at the database for a turn of the event loop, though a savepoint may be open. */
+  async quiet(): Promise<void> {
+    for (let last; last !== this.root.inFlight; await setImmediate()) await (last = this.root.inFlight);
   }
 
   /** Waits for what the work started and did not await. Throws if the transaction can no longer commit whole. */
   async drain(): Promise<void> {
     this.onReturn?.();
     await this.idle();
-    const { failure, fatal } = this;
+    const { lastError, commitBlocker } = this;
     if (this.undone) throw new Error(ROLLED_BACK);
-    if (fatal) throw unseenFailure(fatal);
-    if (!failure) return;
+    if (commitBlocker) throw unseenFailure(commitBlocker);
+    if (!lastError) return;
     // "No such row" leaves a transaction usable, and a unique violation does not. Only the database knows which
     // happened, and it would turn the COMMIT into a ROLLBACK without an error.
-    await this.statement(() => this.send("SELECT 1")).catch(() => Promise.reject(unseenFailure(failure)));
-    if (this.failure === failure) this.failure = undefined;
+    await this.statement(() => this.send("SELECT 1")).catch(() => Promise.reject(unseenFailure(lastError)));
+    if (this.lastError === lastError) this.lastError = undefined;
   }
 
   /** Resolves when the work has no query or savepoint under way. */
@@ -152,7 +162,7 @@ export class Transaction<Native = unknown> {
 
   /** Rules out a commit, even if the work catches `error`. */
   forbidCommit(error: unknown): void {
-    this.fatal ??= error;
+    this.commitBlocker ??= error;
   }
 
   /** Calls `inside` with the open transaction that a query belongs in, or `afterwards` if all has committed. */
@@ -203,10 +213,10 @@ export class Transaction<Native = unknown> {
     if (this.undone) return refuse(ROLLED_BACK);
     const answered = query();
     this.root.inFlight = answered.then(ignore, (error: unknown) => {
-      blameDatabase(error);
+      markAsDatabaseError(error);
       // After a serialization failure or a deadlock the attempt starts again, whatever the work makes of the error.
       if (isConflict(error)) this.root.abort(error);
-      if (!isAborted(error)) this.failure = error;
+      if (!isAborted(error)) this.lastError = error;
     });
     return answered;
   }
@@ -216,10 +226,10 @@ export class Transaction<Native = unknown> {
   }
 
   /** Names the two waits that a work cannot see for itself, for the error of a time limit. */
-  private delay(): string {
+  private timeoutHint(): string {
     if (this.outsideCalls > 0)
       return " It was waiting in `outside`, which needs a second connection: the pool may have none free.";
-    if (!this.child || this.unfinished < 2) return this.child?.delay() ?? "";
+    if (!this.child || this.unfinished < 2) return this.child?.timeoutHint() ?? "";
     return " A query was waiting for a nested transaction to end. Inside one, use that transaction's own client.";
   }
 }

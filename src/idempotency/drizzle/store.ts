@@ -33,7 +33,7 @@ export function drizzleStore<Tx>(db: Database<Tx>, options: StoreOptions = {}): 
   const ours = primaryOf(db);
   const driver: SqlDriver<object, Tx> = {
     ...driverOf(ours, options),
-    clientFor: (transaction, claim) => clientFor(callersOr(ours, claim), transaction) as Tx,
+    clientFor: (transaction, claim) => clientFor(databaseForAttempt(ours, claim), transaction) as Tx,
     nativeOf: (tx) => (tx as Internals).session.client,
   };
   return sqlStore(driver, options);
@@ -72,7 +72,7 @@ const driverOf = ({ $client: pool }: Internals, options: StoreOptions): SqlDrive
   "unsafe" in pool ? postgresJsDriver(pool, options) : pgDriver(pool, options);
 
 /** The caller's own database if it is on the store's pool, so that the work keeps its schema, casing and logger. */
-function callersOr(ours: Internals, claim: Claim): Internals {
+function databaseForAttempt(ours: Internals, claim: Claim): Internals {
   const { $primary: client = claim.client } = Object(claim.client) as { $primary?: unknown };
   if (!is(client, PgDatabase) || KEYED in client) return ours;
   if (is(client, PgTransaction)) throw new Error(CALLERS_TRANSACTION);

@@ -2,7 +2,7 @@
 import { workAsyncStorage } from "next/dist/server/app-render/work-async-storage.external.js";
 import { cookies } from "next/headers.js";
 import { enclosing } from "../core/context";
-import { afterCommit } from "../core/outside-work";
+import { afterCommit } from "../core/side-effects";
 import { ACTION_COOKIE, type ActionNews } from "../protocol";
 
 /**

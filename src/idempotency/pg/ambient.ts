@@ -1,5 +1,5 @@
 import type { Pool, PoolClient } from "pg";
-import { ambientTransaction } from "../core/join";
+import { ambientTransaction, type Target } from "../core/join";
 import { orCallback, statement, type Open, type Query } from "./client";
 import { lend } from "./loan";
 import { requirePool } from "./store";
@@ -21,18 +21,13 @@ export function ambient<P extends Pool>(pool: P): P {
 /** Makes `pool` join the keyed work on `primary`, which is another pool if `pool` is a replica's. */
 export function joinPool<P extends Pool>(pool: P, primary: Pool): P {
   requirePool(pool);
-  if (JOINED in pool) return pool;
+  const joined = (pool as { [JOINED]?: Target })[JOINED];
+  // A replica that is ambient already stops joining work on itself, and joins its primary's.
+  if (joined && primary !== pool) Object.assign(joined, { database: primary, pool: primary });
+  if (joined) return pool;
 
-  function connect(open: Open): Promise<PoolClient> {
-    const client = lend(open);
-    // The pool's listeners are told that the connection has changed hands. Prisma 8 needs that: after an outage it
-    // destroys the socket of every client that it has not seen released.
-    primary.emit("release", undefined, client);
-    primary.emit("acquire", client);
-    return Promise.resolve(client);
-  }
-
-  const target = { database: primary, pool: primary };
+  const target: Target = { database: primary, pool: primary };
+  const connect = (open: Open): Promise<PoolClient> => Promise.resolve(lend(open));
   for (const [name, inside] of Object.entries({ query: statement, connect })) {
     const plain = (pool[name as "query"] as Query).bind(pool);
     function method(...args: unknown[]): unknown {
@@ -50,7 +45,7 @@ export function joinPool<P extends Pool>(pool: P, primary: Pool): P {
         );
       return orCallback(enter)(...args);
     }
-    Object.assign(pool, { [name]: method, [JOINED]: true });
+    Object.assign(pool, { [name]: method, [JOINED]: target });
   }
   return pool;
 }

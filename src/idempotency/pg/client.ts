@@ -23,11 +23,13 @@ export const STAND_IN = Symbol.for("order-once.pg.stand-in");
 export const sqlOf = ([first]: unknown[]): string =>
   typeof first === "string" ? first : ((first as Config).text ?? "");
 
+export const valuesOf = ([first, second]: unknown[]): unknown[] | undefined =>
+  (second as unknown[] | undefined) ?? (first as Config).values;
+
 /** Sends the arguments of `client.query`. */
 export function statement(open: Open, args: unknown[]): Promise<unknown> {
   const client = open.native as unknown as { query: Query };
-  const values = (args[1] as unknown[] | undefined) ?? (args[0] as Config).values;
-  return rawStatement(open, sqlOf(args), values, async () => client.query(...args));
+  return rawStatement(open, sqlOf(args), valuesOf(args), async () => client.query(...args));
 }
 
 /** The `db` that the work is given. */

@@ -3,11 +3,11 @@
  * savepoint. So any client that sits on the pool joins: Prisma 8, Kysely, Knex, Drizzle, pg-boss.
  */
 import { setImmediate } from "node:timers/promises";
-import type { PoolClient } from "pg";
-import { statementsIn } from "../core/raw-sql";
+import type { Pool, PoolClient } from "pg";
+import { settingsIn, statementsIn } from "../core/raw-sql";
 import { applyModes, savepoint, type Modes } from "../core/savepoint";
 import { ignore } from "../core/transaction";
-import { sqlOf, standIn, statement, type Open } from "./client";
+import { sqlOf, standIn, statement, valuesOf, type Open } from "./client";
 
 const BEGIN = /^(?:BEGIN(?:\s+WORK|\s+TRANSACTION)?|START\s+TRANSACTION)\b([^]*)$/i;
 const SET_TRANSACTION = /^SET\s+TRANSACTION\b([^]*)$/i;
@@ -20,10 +20,18 @@ const NEVER_ENDED = "A transaction on a connection from the pool was left open, 
 const LOCK_REFUSED =
   "In keyed work `pool.connect` joins the transaction, so it cannot hold a session lock. Use `pg_advisory_xact_lock`.";
 
+/** The settings that decide which rows a query sees. */
+const VISIBILITY_SETTING = /\.|^role$|^search_path$/i;
+/** For each attempt, the statement by which a borrower last changed each of them outside a transaction. */
+const settingsOf = new WeakMap<Open, Map<string, { text: string; isHeld: () => boolean }>>();
+
 export function lend(owner: Open): PoolClient {
   let borrowed: Borrowed | undefined;
   let released = false;
   let last: Promise<unknown> = Promise.resolve();
+  const isHeld = (): boolean => !released;
+  const sessionSettings =
+    settingsOf.get(owner.root) ?? settingsOf.set(owner.root, new Map()).get(owner.root)!;
 
   /** As on a real connection, each call waits for the one before it, whether the borrower awaits them or not. */
   function inOrder<T>(call: () => Promise<T>): Promise<T> {
@@ -39,6 +47,21 @@ export function lend(owner: Open): PoolClient {
     return resultOf(commit ? "COMMIT" : "ROLLBACK");
   }
 
+  /** Two borrowers that each set their own tenant would be one session here, and the second would win. */
+  function claimSettings(args: unknown[]): void {
+    if (borrowed) return;
+    const text = JSON.stringify([sqlOf(args), String(valuesOf(args))]);
+    for (const name of settingsIn(sqlOf(args), valuesOf(args)).map(String)) {
+      const other = sessionSettings.get(name);
+      if (other && other.isHeld !== isHeld && other.isHeld() && other.text !== text) {
+        throw new Error(
+          `Two connections set ${name} at once, and in keyed work they are one. Use a transaction.`,
+        );
+      }
+      if (VISIBILITY_SETTING.test(name)) sessionSettings.set(name, { text, isHeld });
+    }
+  }
+
   async function send(args: unknown[]): Promise<unknown> {
     // The unlock would come before the writes commit, or after a failed statement not at all.
     if (SESSION_LOCK.test(sqlOf(args))) throw new Error(LOCK_REFUSED);
@@ -47,8 +70,9 @@ export function lend(owner: Open): PoolClient {
     const command = statements.length === 1 ? statements[0]! : "";
     const [begin, modes, ending] = [BEGIN, SET_TRANSACTION, END].map((pattern) => pattern.exec(command));
 
+    claimSettings(args);
     if (ending) return end(Boolean(ending[1]));
-    if (begin) borrowed ??= await borrow(owner, modesOf(begin[1]));
+    if (begin) borrowed ??= await beginSavepoint(owner, modesOf(begin[1]));
     else if (modes && borrowed) await applyModes(borrowed.inner, modesOf(modes[1]));
     else return (borrowed?.inner ?? owner).enterByClient((open) => statement(open, args));
     return resultOf(begin ? "BEGIN" : "SET");
@@ -70,7 +94,14 @@ export function lend(owner: Open): PoolClient {
 
   // A borrower that nobody awaits has sent no query yet. This keeps the attempt open until it has.
   void owner.track(setImmediate());
-  return standIn(owner, query, release);
+  const client = standIn(owner, query, release);
+  // The pool's listeners hear that the connection changes hands. Prisma 8 needs that: after an outage it destroys
+  // the socket of every client that it has not seen released. A listener's clean-up must not reach the transaction.
+  const pool = owner.driver.pool as Pool;
+  const { query: realQuery } = client as { query: unknown };
+  pool.emit("release", undefined, Object.assign(client, { query: () => Promise.resolve(resultOf("")) }));
+  pool.emit("acquire", Object.assign(client, { query: realQuery }));
+  return client;
 }
 
 /** A savepoint that ends when the borrower says so in SQL, and not when a callback returns. */
@@ -80,11 +111,11 @@ interface Borrowed {
   rollBack(): Promise<void>;
 }
 
-function borrow(owner: Open, modes: Modes): Promise<Borrowed> {
+function beginSavepoint(owner: Open, modes: Modes): Promise<Borrowed> {
   return new Promise((opened, failed) => {
     const body = (inner: Open): Promise<void> =>
       new Promise((finish) => {
-        watch(inner, inner.parent!);
+        tieToOuter(inner, inner.parent!);
         opened({
           inner,
           commit: () => (finish(), ended),
@@ -96,7 +127,7 @@ function borrow(owner: Open, modes: Modes): Promise<Borrowed> {
   });
 }
 
-function watch(inner: Open, outer: Open): void {
+function tieToOuter(inner: Open, outer: Open): void {
   // The borrower's code runs in the context of `outer`, so its callbacks are known only by when they were added.
   const before = outer.callbacks.length;
   inner.onEnd(() => inner.undone && outer.callbacks.splice(before));

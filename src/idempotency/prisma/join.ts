@@ -122,11 +122,11 @@ const handleFor = (transaction: Open): Handle => ({ ...transaction.native, [KEYE
 /** `client`, with its extensions, bound to a keyed transaction. */
 export function clientFor(client: Client, transaction: Open): Client {
   const handle = handleFor(transaction);
-  return complete(client, client._createItxClient(handle, "", { stack: [] }), handle);
+  return addMissingMethods(client, client._createItxClient(handle, "", { stack: [] }), handle);
 }
 
 /** Gives Prisma's transaction client `bound` what it lacks: `$extends`, and before version 7, `$transaction`. */
-export function complete(client: Client, bound: Client, handle: Handle): Client {
+export function addMissingMethods(client: Client, bound: Client, handle: Handle): Client {
   const tx: Client = overlay(bound, {
     [HANDLE]: handle,
     $extends: (extension: unknown) =>

@@ -3,7 +3,7 @@ import type { Claim, Row } from "../core/store";
 import { ANOTHER_CLIENT, CALLERS_TRANSACTION, requireSameAddress } from "../sql/caller";
 import { CONNECT_MS, sqlStore, type SqlDriver, type SqlStore, type StoreOptions } from "../sql/store";
 import { decimalOf, extensionsOf, handleOf, leaksAtCommit, type Client, type Handle } from "./internals";
-import { baseOf, clientFor, complete, HANDLE, KEYED, targetOf } from "./join";
+import { baseOf, clientFor, addMissingMethods, HANDLE, KEYED, targetOf } from "./join";
 
 interface RawClient {
   $queryRaw(sql: TemplateStringsArray, ...values: unknown[]): PromiseLike<unknown>;
@@ -52,7 +52,7 @@ export function prismaStore<Tx extends RawClient>(
       async function run(bound: Client): Promise<T> {
         const handle = handleOf(bound)!;
         const result = await body({ ...handle, [BEGUN]: { client, bound, handle } });
-        // If this statement fails, Prisma rolls back and cleans up. If not, its own COMMIT has nothing left to do.
+        // Commits by hand, since Prisma 6 leaks the connection when its own COMMIT fails.
         if (leaksAtCommit(base)) await send({ ...handle, [KEYED]: undefined }, "COMMIT");
         return result;
       }
@@ -63,7 +63,11 @@ export function prismaStore<Tx extends RawClient>(
     clientFor(transaction, claim) {
       const begun = transaction.native[BEGUN] as Begun | undefined;
       if (begun && !transaction.parent) {
-        return complete(begun.client, begun.bound, Object.assign(begun.handle, { [KEYED]: transaction }));
+        return addMissingMethods(
+          begun.client,
+          begun.bound,
+          Object.assign(begun.handle, { [KEYED]: transaction }),
+        );
       }
       const client = withCallers(ours, claim);
       if ([base, begun?.client].some((known) => known?.$transaction === client.$transaction)) {

@@ -25,7 +25,7 @@ export interface KeyRecord extends Finished {
   expiresAt: Date;
 }
 
-/** The wait for a key ends with the first, or with the second if the server has a short `statement_timeout`. */
+/** The wait for a key ends with `lock_timeout` (55P03), or with a shorter `statement_timeout` (57014). */
 const LOCK_OR_STATEMENT_TIMEOUT = /^(55P03|57014)$/;
 const UNDEFINED_TABLE_OR_SCHEMA = /^(42P01|3F000)$/;
 const READ_ONLY = /^25006$/;
@@ -164,12 +164,14 @@ export function releaseRow(sql: Sql, { scope, key, fingerprint }: Lease): Promis
 
 /**
  * Empties a scope's rows, and returns how many. No request has this fingerprint, so every release refuses a retry.
+ * A step whose call is under way has only a short lease, so its row is kept for a day instead.
  * A key with no answer yet is the caller's own, when keyed work erases its scope, and is left to store one.
  */
 export function eraseScope(sql: Sql, scope: string): Promise<number> {
   return countRows(
     sql,
-    `UPDATE ${sql.table} SET "fingerprint" = 'forgotten', "answer" = ''
+    `UPDATE ${sql.table} SET "fingerprint" = 'forgotten', "answer" = '',
+       "expiresAt" = CASE WHEN "answer" IS NULL THEN now() + interval '1 day' ELSE "expiresAt" END
      WHERE "scope" = $1 AND "fingerprint" <> 'forgotten' AND ("answer" IS NOT NULL OR strpos("key", $2) > 0)`,
     [scope, STEP_MARK],
   );

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LibraryTransaction } from "../core/adapt";
 import { withinConnectMs } from "../core/deadline";
-import { blameDatabase, isUnavailable } from "../core/errors";
+import { markAsDatabaseError, isUnavailable } from "../core/errors";
 import { transactionOn } from "../core/join";
 import { savepoint } from "../core/savepoint";
 import type { Claim, Row, Store } from "../core/store";
@@ -54,9 +54,9 @@ export function sqlStore<Native, Tx>(
   client: SqlDriver<Native, Tx>,
   { connectMs = CONNECT_MS, schema, table: name = "IdempotencyKey" }: StoreOptions,
 ): SqlStore<Tx> {
-  if (!(connectMs > 0)) throw new Error("connectMs must be a positive number of ms.");
+  if (!(connectMs > 0 && connectMs < 2 ** 31)) throw new Error("connectMs must be a positive number of ms.");
   const table = schema ? `${quote(schema)}.${quote(name)}` : quote(name);
-  const blame = (error: unknown): Promise<never> => Promise.reject(blameDatabase(error as Error));
+  const blame = (error: unknown): Promise<never> => Promise.reject(markAsDatabaseError(error as Error));
   /** On the pool, an attempt waits for `connectMs` at most. */
   const send: SqlDriver<Native, Tx>["send"] = (native, sql, values) =>
     native
@@ -117,7 +117,7 @@ async function begin<Native, T>(
     return result;
   } catch (error) {
     // An error of the work has marked the transaction undone, so any other is from the BEGIN or the COMMIT.
-    if (!transaction?.undone) blameDatabase(error);
+    if (!transaction?.undone) markAsDatabaseError(error);
     transaction?.end("undone");
     throw error;
   }

@@ -69,6 +69,7 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
   // The other key's work starts just ahead of this key's, so a queue that they share is busy with its task.
   const [other, meet] = [randomUUID(), meeting()];
   const goesFirst: Probe = (work) => meet().then(() => failBeforeCommit(work));
+  // The empty `then` lets the rival start first.
   const goesSecond: Probe = (work) => meet().then().then(work);
   const rival = reachedCommit ? probed(other, goesFirst, () => send(other)) : undefined;
   const duplicates = await probed(key, goesSecond, () =>
