@@ -1,5 +1,5 @@
 // Importing this file generates the Prisma client, if it is missing or older than the schema.
-// Next, Vitest and the commands all import it first, so nobody has to remember `prisma generate`.
+// Next, the test runners and the commands all import it first, so nobody has to remember `prisma generate`.
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -12,7 +12,8 @@ if (changedAt("src/server/generated/client.ts") < changedAt("prisma/schema.prism
     cwd: root,
     // Keeps Prisma from looking for a newer version of itself.
     env: { ...process.env, CHECKPOINT_DISABLE: "1" },
-    // Stdout may be a command's JSON.
-    stdio: ["ignore", "ignore", "inherit"],
+    // Stdout may be a command's JSON. If Prisma fails, the error that is thrown has its output.
+    stdio: "pipe",
+    encoding: "utf8",
   });
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+import "../.config/generate.js";
 
 /** The system's Chromium, since Playwright's own is a download. Set CHROMIUM to use another. */
 export const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();

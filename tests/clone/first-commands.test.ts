@@ -11,7 +11,7 @@ const PAGES = ["README.md", "CONTRIBUTING.md", "workshop/README.md", "workshop/p
 
 /** readme.test.ts and fork.test.ts run these as the first command. */
 const ELSEWHERE = /^npm (test|run (dev|check|build))$/;
-/** Whole suites are CI's other steps. Here they only load, as far as choosing their files. */
+/** Whole suites are CI's other steps. Here they only load, as far as choosing their files, by when the client must exist. */
 const SUITES = [
   [/^npm run test:e2e/, "npm run test:e2e -- --list"],
   [/^(npm run test:\w+).*/, "$1 -- --passWithNoTests --exclude '**'"],
@@ -23,7 +23,6 @@ const SIGNS = [
   [/^npm run (-s )?demo/, /Double click .*✓ 1 order/],
   [/^npm start/, /Run `npm run build` first/],
   [/^npm run screenshot/, /Creating an optimized production build/],
-  [/^npm run bench/, /Round 1/i],
 ];
 
 const text = PAGES.map((page) => readFileSync(join(ROOT, page), "utf8")).join("\n");
@@ -51,8 +50,7 @@ test.each(commands)("%s", async (line) => {
   } else {
     await expectToPass(running);
   }
-  if (/ test:(?!e2e|package|clone)/.test(line))
-    expect(existsSync(join(path, "src/server/generated"))).toBe(true);
+  if (suite) expect(existsSync(join(path, "src/server/generated"))).toBe(true);
 });
 
 test("`npm run -s demo | head -4` ends quietly", async () => {

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import "../../.config/generate.js";
 
 /** Tests that type commands into a fresh clone. */
 export default defineConfig({

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import "../../.config/generate.js";
 
 /** Server actions in Chromium, in one small app that is built three times. It needs the npm registry. */
 export default defineConfig({

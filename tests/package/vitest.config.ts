@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import "../../.config/generate.js";
 
 /** Tests that pack the project and install it elsewhere. They need the npm registry. */
 export default defineConfig({
