@@ -53,7 +53,7 @@ describe.each([
     }
     rmSync(join(path, "idempotency"), { recursive: true, force: true });
     if (copied) {
-      const filter = (file) => !/idempotency\/(next|drizzle)$/.test(file);
+      const filter = (file) => !/idempotency\/(next|drizzle|express|hono)$/.test(file);
       cpSync(join(ROOT, "src/idempotency"), join(path, "idempotency"), { recursive: true, filter });
       rmSync(join(path, "both-packages.ts"));
     }

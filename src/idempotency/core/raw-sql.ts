@@ -54,7 +54,7 @@ function followSavepoint({ root, callbacks }: Transaction<unknown>, command: str
   const stack = root.sqlSavepoints;
   if (/SAVEPOINT/i.test(command)) return void stack.push({ name, callbacks: callbacks.length });
 
-  const at = stack.findLastIndex((mark) => mark.name.toLowerCase() === name.toLowerCase());
+  const at = stack.map((mark) => mark.name.toLowerCase()).lastIndexOf(name.toLowerCase());
   if (at < 0) return;
   if (/RELEASE/i.test(command)) return void stack.splice(at);
   callbacks.splice(stack[at]!.callbacks);

@@ -28,7 +28,7 @@ export function prismaStore<Tx extends RawClient>(
   db: Generated<Tx>,
   options: StoreOptions = {},
 ): SqlStore<Tx> {
-  if (!db.idempotencyKey && !options.table && "_originalClient" in db) {
+  if (!db.idempotencyKey && !options.table && "$queryRaw" in db) {
     throw new Error(
       "This Prisma client has no IdempotencyKey model. Add it to schema.prisma, then run `prisma migrate dev` and `prisma generate`.",
     );
