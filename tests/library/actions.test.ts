@@ -4,12 +4,10 @@ import { afterAll, expect, test, vi } from "vitest";
 import { afterCommit } from "../../src/idempotency";
 import { idempotentAction, rollBack } from "../../src/idempotency/next";
 import { pgStore } from "../../src/idempotency/pg";
-import { openDatabase } from "../../src/server/database/open";
-import { createDatabase } from "../support/postgres";
+import { openUnusedDatabase } from "../support/template";
 import released from "./released-actions.json";
 
-const server = process.env.TEST_DATABASE_URL;
-const { pool, stop } = await openDatabase({ url: server && (await createDatabase(server)) });
+const { pool, stop } = await openUnusedDatabase();
 afterAll(stop);
 await pool.query("CREATE TABLE seat (name text PRIMARY KEY)");
 const options = { store: pgStore(pool), scope: () => "ada" };

@@ -9,11 +9,9 @@ import { IdempotencyError, once, outside } from "../../src/idempotency/index";
 import { idempotentAction } from "../../src/idempotency/next";
 import { ambient, pgStore } from "../../src/idempotency/pg";
 import { assertOnce } from "../../src/idempotency/testing";
-import { openDatabase } from "../../src/server/database/open";
-import { createDatabase } from "../support/postgres";
+import { openUnusedDatabase } from "../support/template";
 
-const server = process.env.TEST_DATABASE_URL;
-const { pool, stop } = await openDatabase({ url: server && (await createDatabase(server)) });
+const { pool, stop, url: server } = await openUnusedDatabase();
 afterAll(stop);
 await pool.query("CREATE TABLE note (owner text)");
 const store = pgStore(ambient(pool));

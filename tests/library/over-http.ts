@@ -4,11 +4,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeEach, onTestFinished } from "vitest";
 import { ambient, pgStore } from "../../src/idempotency/pg";
-import { openDatabase } from "../../src/server/database/open";
-import { createDatabase } from "../support/postgres";
+import { openUnusedDatabase } from "../support/template";
 
-const server = process.env.TEST_DATABASE_URL;
-const database = await openDatabase({ url: server && (await createDatabase(server)) });
+const database = await openUnusedDatabase();
 afterAll(database.stop);
 await database.pool.query("CREATE TABLE note (owner text, text text)");
 

@@ -1,4 +1,3 @@
-import { openDatabase } from "../../src/server/database/open";
 import { db, keys, pool } from "../../src/server/db";
 import { env, readEnv } from "../../src/server/env";
 import { serveOnLoopback } from "../../src/server/http/loopback";
@@ -10,16 +9,15 @@ import { startShop } from "../../src/shop/start";
 import { createDatabase } from "./postgres";
 import { TEST_PRODUCTS } from "./products";
 import { serveRoutes } from "./routes";
-import { copyTemplate } from "./template";
+import { copyTemplate, openUnusedDatabase } from "./template";
 
 const emptyDatabase = () => process.env.TEST_DATABASE_URL && createDatabase(process.env.TEST_DATABASE_URL);
 
-/** An empty database: on the server at TEST_DATABASE_URL, or else embedded. */
+/** An unused database with the tests' own products. */
 export async function openTestDatabase() {
-  const url = await emptyDatabase();
-  const database = await openDatabase({ url, dataDir: copyTemplate() });
+  const database = await openUnusedDatabase();
   await database.pool.query(TEST_PRODUCTS);
-  return { ...database, url };
+  return database;
 }
 
 /** The whole app but its pages, over real HTTP. Start one for a file, and give each test a guest of its own. */

@@ -5,14 +5,12 @@ import { z } from "zod";
 import { prismaStore } from "../../src/idempotency/prisma";
 import { errorMark, idempotencyContext, idempotent } from "../../src/idempotency/trpc";
 import { createDb } from "../../src/server/database/client";
-import { openDatabase } from "../../src/server/database/open";
 import { serveOnLoopback } from "../../src/server/http/loopback";
-import { createDatabase } from "./postgres";
+import { openUnusedDatabase } from "./template";
 
 /** Someone else's app, for the browser code to talk to: a real tRPC server and a table of posts. */
 export async function openBlog() {
-  const server = process.env.TEST_DATABASE_URL;
-  const database = await openDatabase({ url: server && (await createDatabase(server)) });
+  const database = await openUnusedDatabase();
   const db = createDb(database.pool);
   await db.$executeRaw`CREATE TABLE posts (id serial, title text NOT NULL CHECK (title <> 'forbidden'))`;
   return { serve: (options) => serve(db, options), stop: database.stop };

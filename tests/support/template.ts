@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openDatabase } from "../../src/server/database/open";
+import { createDatabase } from "./postgres";
 
 /** Vitest's global set-up. It returns the teardown. */
 export async function setup() {
@@ -19,4 +20,10 @@ export function copyTemplate(destination) {
   const copy = destination ?? mkdtempSync(join(folder, "copy-"));
   cpSync(join(folder, "template"), copy, { recursive: true });
   return copy;
+}
+
+/** A migrated, unused database: on the server at TEST_DATABASE_URL, or else embedded. */
+export async function openUnusedDatabase() {
+  const url = process.env.TEST_DATABASE_URL && (await createDatabase(process.env.TEST_DATABASE_URL));
+  return { ...(await openDatabase({ url, dataDir: copyTemplate() })), url };
 }
