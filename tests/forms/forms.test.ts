@@ -118,22 +118,26 @@ describe.each([
   });
 
   test.each([
-    ["one form", "/plan"],
-    ["a form each, whose actions differ in a bound argument", "/like"],
-  ])("pro, free, pro ends on pro, from %s, also with no wait in between", async (_, path) => {
-    const person = await open(path);
-    const plans = ["pro", "free", "pro"];
-    for (const plan of plans) await person.sends(() => person.button(plan).click());
-    expect(await person.rows()).toEqual(plans);
+    ["one form", "/plan", "pro", "free"],
+    ["a form each, whose actions differ in a bound argument", "/like", "pro", "free"],
+    ["a button each, whose actions differ in a bound argument", "/like", "gold", "tin"],
+  ])(
+    "a plan, another and the first again are three, from %s, also with no wait",
+    async (_, path, first, other) => {
+      const person = await open(path);
+      const plans = [first, other, first];
+      for (const plan of plans) await person.sends(() => person.button(plan).click());
+      expect(await person.rows()).toEqual(plans);
 
-    await person.wait(2100);
-    const clickAll = (plans) =>
-      plans.forEach((plan) =>
-        [...document.querySelectorAll("button")].find((button) => button.textContent === plan).click(),
-      );
-    await person.sends(() => person.page.evaluate(clickAll, plans), 3);
-    expect(await person.rows()).toEqual([...plans, ...plans]);
-  });
+      await person.wait(2100);
+      const clickAll = (plans) =>
+        plans.forEach((plan) =>
+          [...document.querySelectorAll("button")].find((button) => button.textContent === plan).click(),
+        );
+      await person.sends(() => person.page.evaluate(clickAll, plans), 3);
+      expect(await person.rows()).toEqual([...plans, ...plans]);
+    },
+  );
 
   test("a toggle whose action changes under one button counts each click", async () => {
     const person = await open("/like");

@@ -61,9 +61,16 @@ function onFormData({ target, formData }: FormDataEvent): void {
 /** React resets a form after its action, so the second half of a slow double click would send the defaults. */
 function onSubmit(event: SubmitEvent): void {
   const [form, { submitter }] = [event.target as HTMLFormElement, event];
+  const isOtherButton = !isSameOrReplaced(lastSubmit?.submitter ?? null, submitter);
+  // A button's own action may differ from its neighbour's in a bound argument alone.
+  if (
+    isOtherButton &&
+    [submitter, lastSubmit?.submitter].some((button) => button?.hasAttribute("formaction"))
+  )
+    series = undefined;
   const last = !hasMovedOn && continuesSeries(form) ? lastSubmit : undefined;
   const sent = hashFields(new FormData(form));
-  if (last && sent !== last.sent && sent === last.afterReset && isSameOrReplaced(last.submitter, submitter)) {
+  if (last && sent !== last.sent && sent === last.afterReset && !isOtherButton) {
     event.preventDefault();
     return event.stopImmediatePropagation();
   }

@@ -18,6 +18,14 @@ export default async function Page() {
           <button>{plan}</button>
         </form>
       ))}
+      <form>
+        <IdempotencyKeyField />
+        {["gold", "tin"].map((plan) => (
+          <button key={plan} formAction={choose.bind(null, plan)}>
+            {plan}
+          </button>
+        ))}
+      </form>
     </>
   );
 }
