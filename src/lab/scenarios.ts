@@ -62,7 +62,7 @@ const scenarios = {
     title: "The server freezes",
     story: "A server stalls for a minute, mid-order. The retry reaches another one. Then the first wakes up.",
     concession:
-      "The freeze comes just after the key is taken. The lease has no transaction open then, for a time limit to end. " +
+      "The freeze comes just after the key is taken, when the lease has no transaction that could time out. " +
       BETTER_LEASE,
     simulated:
       "No minute passes: the lab holds the first try, back-dates its key, " +

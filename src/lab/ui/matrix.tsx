@@ -18,7 +18,7 @@ export function Matrix(): ReactNode {
     <>
       <RunBar>
         <h1>Fifteen failures, five checkouts</h1>
-        <p>Real requests, counted in the database. People who ask together share one run.</p>
+        <p>Real requests, counted in the database and on the wire.</p>
       </RunBar>
       <table className={styles.matrix}>
         <caption className="visually-hidden">What each failure did to each implementation</caption>
