@@ -13,6 +13,10 @@ import { BUTTONS, scenariosOf } from "../../workshop/harness/scenario-list";
 vi.setConfig({ testTimeout: 200_000 });
 afterAll(stopSandbox);
 
+// Whatever the process prints reaches the learner's terminal, so Node must find nothing to warn of.
+const stderr = vi.spyOn(process.stderr, "write");
+afterAll(() => expect(stderr.mock.calls.join()).not.toContain("Warning"));
+
 const steps = readSteps();
 const asMine = (step, text) => ({ file: myFile(step), text });
 const play = (step, text, scenario) => playFile(step.name, asMine(step, text), { scenario, mugs: 2 });
@@ -111,7 +115,7 @@ test("a file that ends its process is told so", async () => {
 
 test("a loop that logs fills no more than a few screens", async () => {
   const [write, log] = [vi.spyOn(process.stdout, "write").mockReturnValue(true), vi.spyOn(console, "log")];
-  onTestFinished(() => vi.restoreAllMocks());
+  onTestFinished(() => [write, log].forEach((spy) => spy.mockRestore()));
   await play(steps[0], 'for (let line = 0; line < 1000; line++) console.log("~".repeat(1000));', "click");
   await expect.poll(() => log.mock.calls.join()).toContain("is left out");
   expect(write.mock.calls.join().match(/~/g)).toHaveLength(20_000 - 19);

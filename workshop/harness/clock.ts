@@ -12,6 +12,12 @@ export const clock = install({
   ignoreMissingTimers: true,
 });
 
+// Once the clock is set back, a timer of PostgreSQL's own can be weeks ahead. Node would fire one that long at once.
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+globalThis.setTimeout = new Proxy(setTimeout, {
+  apply: (start, _, [callback, ms = 0, ...args]) => start(callback, Math.min(ms, LONGEST_TIMER_MS), ...args),
+});
+
 /** Ends every timer, returns to the real time, and lets the clock run. */
 export function resetClock(): void {
   clock.reset();

@@ -62,11 +62,8 @@ export function dropConnections(): void {
   lastTurn = send("ROLLBACK; SELECT pg_advisory_unlock_all()");
 }
 
-/**
- * Undoes the last run's settings. Flushing the statistics ends PostgreSQL's timer for that job, which would be
- * weeks ahead once the clock is set back.
- */
-export const resetSession = (): Promise<unknown> => send("RESET ALL; SELECT pg_stat_force_next_flush()");
+/** Undoes the last run's settings. */
+export const resetSession = (): Promise<unknown> => send("RESET ALL");
 
 function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> } {
   const caller = callers.getStore();
@@ -101,7 +98,9 @@ function connect(): { query: (query: pg.QueryConfig) => Promise<pg.QueryResult> 
       schemaChanged ||= /^(CREATE|ALTER|DROP|DO)$/.test(result.command);
       if (/^(SET|SAVEPOINT)\b/i.test(sql)) opening.push(sql);
       if (!alone && !ends) {
-        keeping ||= (await sendIfAlive(MUST_KEEP_CONNECTION)).rows[0].keep === true;
+        // Giving way would also end a setting that was made for this transaction, which `opening` cannot send again.
+        keeping ||=
+          /set_config/i.test(sql) || (await sendIfAlive(MUST_KEEP_CONNECTION)).rows[0].keep === true;
         if (!keeping) await sendIfAlive("COMMIT");
       }
       return isDead() ? await forever() : result;

@@ -54,5 +54,7 @@ async function answer(job: Job): Promise<Report | Outcome> {
 
 for await (const line of createInterface(process.stdin).on("close", end)) {
   const result = await answer(JSON.parse(line) as Job);
+  // What the file printed goes out first, so that it counts against this job and stands above its report.
+  await new Promise((flushed) => process.stdout.write("", flushed));
   tell({ kind: "done", result, unfit: hasTimedOut() || hasChangedSchema() });
 }
