@@ -168,6 +168,19 @@ describe("in a submission", () => {
     expect(await route.rows()).toHaveLength(1);
   });
 
+  test("JSON at the end of a redirect is no success, since the route may never have run", async () => {
+    const route = await startRoute();
+    const replies = [
+      () => Response.redirect(`${route.url}/sign-in`, 302),
+      () => Response.json({ signIn: true }),
+    ];
+    route.network = (pass) => replies.shift()?.(pass) ?? pass();
+    const form = formOn(fetchMutation(route.url));
+    form.submit({ cents: 1 });
+    await form.ends("succeeded");
+    expect(await route.rows()).toHaveLength(1);
+  });
+
   test("an attempt that arrives after its cancel adds nothing", async () => {
     const [route, { network, release }] = [await startRoute(), holdingAttempts()];
     route.network = network;

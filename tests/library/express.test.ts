@@ -386,3 +386,66 @@ describe("a body that a parser has read", () => {
     });
   });
 });
+
+describe("what Express runs between two handlers", () => {
+  const label = async (_, res) => res.send(await step("label", 1, () => "label"));
+  const withParam = (callback, onError = errorPage) =>
+    listen(express().use(express.json(), keyed()).param("id", callback).post("/:id", label).use(onError));
+  const refused = { status: 500, text: expect.stringContaining("part of it cannot") };
+
+  test("is refused a second run if it used the database, and not otherwise", async () => {
+    expect(await (await withParam((_, __, next) => void write(pool).then(() => next())))()).toMatchObject(
+      refused,
+    );
+    expect(await notes()).toEqual([]);
+    expect(await (await withParam((_, __, next) => void setImmediate(next)))()).toMatchObject({
+      text: "label",
+    });
+  });
+
+  test("is refused a second run if it is the rest of a composed chain", async () => {
+    const composed = (rest) => (req, res, next) => {
+      let calls = 0;
+      keyed()(req, res, () => (calls++ ? JSON.parse("{") : void rest(req, res, next).catch(() => {})));
+    };
+    const fee = (_, __, next) => write(pool).then(() => next());
+    expect(await (await route(composed(fee), label))()).toMatchObject(refused);
+    expect(await (await route(composed(label)))({ key: "other" })).toMatchObject(refused);
+    expect(await notes()).toEqual([]);
+  });
+
+  test("rolls back when it fails, though the error handler redirects", async () => {
+    const failing = (_, __, next) => void write(pool).then(() => next(new Error("No such order")));
+    const send = await withParam(failing, (error, _, res, next) => (error ? res.redirect("/oops") : next()));
+    expect([(await send()).status, await notes(), await keys()]).toEqual([302, [], 0]);
+  });
+
+  test("sees what a handler put on the request, which the next run starts without", async () => {
+    const seen = [];
+    const rewrite = (req, _, next) => {
+      seen.push(req.tenant);
+      Object.assign(req, { url: `/v1${req.url}`, method: "PUT", tenant: "mine" });
+      next();
+    };
+    const app = express().use(express.json(), keyed(), rewrite);
+    app.param("id", (req, _, next) => (seen.push(req.tenant), next())).put("/v1/:id", label);
+    expect([(await (await listen(app))()).text, seen]).toEqual(["label", [undefined, "mine", undefined]]);
+  });
+});
+
+test("an error handler that recovers with next() does not let the route run with no key", async () => {
+  const optionalAuth = (_, __, next) => next(new Error("Bad token"));
+  const recover = (error, _, __, next) => next(error.message === "Bad token" ? undefined : error);
+  const send = await route(keyed(), optionalAuth, recover, (_, res) =>
+    write(pool).then(() => res.send("ok")),
+  );
+  expect([await send(), await notes()]).toMatchObject([{ status: 500, text: "Bad token" }, []]);
+});
+
+test("a handler that awaits the middleware, and so leaves its transaction, is an error", async () => {
+  const send = await route(async (req, res) => {
+    await new Promise((resolve) => keyed()(req, res, resolve));
+    res.send("ok");
+  });
+  expect([(await send()).status, await keys()]).toEqual([500, 0]);
+});

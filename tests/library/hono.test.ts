@@ -56,7 +56,6 @@ describe("after a conflict the rest runs again, unseen by onError, when the midd
       "called by another",
       (app, mine, rest) => app.post("/api/orders/:id", (c, next) => mine(c, next), ...rest),
     ],
-    ["in except()", (app, mine, rest) => app.use(except("/public", mine)).post("/api/orders/:id", ...rest)],
   ])("%s", async (_, mount) => {
     const onError = vi.fn(errorPage);
     const before = vi.fn((c, next) => (c.set("user", "Ada"), next()));
@@ -108,6 +107,25 @@ test("in every(), what follows it runs, and is never left out of a second run", 
   );
   expect(await send()).toMatchObject({ status: 500, text: expect.stringContaining("every()") });
   expect([(await send()).text, await notes()]).toEqual(["ok", ["fee", "note"]]);
+});
+
+test("in any composed chain, mounted or not, a second run is refused, and alone it is not", async () => {
+  const fee = (c, next) => write(c.var.db, "fee").then(next);
+  const label = async (c) => c.text(await step("label", 1, () => "label"));
+  const mounted = (...middleware) =>
+    serve(
+      new Hono().route(
+        "/",
+        new Hono().post("/orders", ...middleware, label).onError((e, c) => c.text(e.message, 500)),
+      ),
+    );
+  const byHand = (c, next) => keyed()(c, () => fee(c, next));
+  for (const chain of [except("/health", keyed(), fee), every(keyed(), fee), byHand])
+    expect(await (await mounted(chain))()).toMatchObject({
+      status: 500,
+      text: expect.stringContaining("composed"),
+    });
+  expect([(await (await mounted(keyed(), fee))()).text, await notes()]).toEqual(["label", ["fee"]]);
 });
 
 test("before a whole app, it lets reads through and leaves an unknown path its 404", async () => {

@@ -35,7 +35,8 @@ export class ResponseError extends Error {
     const { status, ok } = response;
     const { detail, message, error } = Object(body) as Record<string, unknown>;
     const explanation = [detail, message, error].find((text): text is string => typeof text === "string");
-    super(explanation ?? `The server answered ${status}${ok ? ", but not with JSON" : ""}.`);
+    const oddity = response.redirected ? ", after a redirect" : ok ? ", but not with JSON" : "";
+    super(explanation ?? `The server answered ${status}${oddity}.`);
     this.status = status;
     this.body = body;
     // A 200 that is not JSON may be a sign-in page, and an error after a redirect may follow a commit.

@@ -54,10 +54,11 @@ export function fetchMutation<Input = unknown, Output = unknown>(
 async function answerOf(response: Response): Promise<unknown> {
   const text = await response.text();
   const isReplay = response.headers.get(REPLAYED_HEADER) === "true";
+  // The page at the end of a redirect, such as one to sign in, says nothing of what the route did.
+  if (response.redirected && !isReplay) throw new ResponseError(response, text);
   let body: unknown;
   try {
-    // An empty page at the end of a redirect is not the route's own answer.
-    body = text || response.redirected ? JSON.parse(text) : undefined;
+    body = text ? JSON.parse(text) : undefined;
   } catch {
     // A replay proves that the text came from the route, and not from something in front of it.
     if (response.ok && !isReplay) throw new ResponseError(response, text);

@@ -41,6 +41,8 @@ export class Transaction<Native = unknown> {
   /** The savepoint that has the connection now. */
   child?: Transaction<Native>;
   outsideCalls = 0;
+  /** How many queries and savepoints the work has started in all. */
+  started = 0;
   /** Whether the work has returned. A query that fails after that has no caller left to notice. */
   returned = false;
   /** Called when the work returns. */
@@ -190,6 +192,7 @@ export class Transaction<Native = unknown> {
       afterwards();
       if (--this.unfinished === 0) this.onFinished();
     };
+    this.started++;
     this.unfinished++;
     operation.then(finish, (error: unknown) => {
       if (this.returned) this.forbidCommit(error);

@@ -4,6 +4,8 @@
  * the middleware, but hands it over here, where it is remembered and called.
  */
 import type { Application, NextFunction, Request, Response } from "express";
+import { enclosing } from "../core/context";
+import type { Transaction } from "../core/transaction";
 
 type Handler = (request: Request, response: Response, next: NextFunction) => unknown;
 
@@ -20,8 +22,14 @@ export interface Found {
   next: NextFunction;
 }
 
+/** Takes what Express has come to for a keyed request: a handler, or an error on its way to the error handlers. */
+interface Taker {
+  handler(found: Found): void;
+  error?(error: unknown, next: NextFunction): void;
+}
+
 /** The keyed requests that are waiting for Express to find their next handler. Others pass untouched. */
-const waiting = new WeakMap<Request, (found: Found) => void>();
+const waiting = new WeakMap<Request, Taker>();
 const KEYED = Symbol("keyed");
 const intercepted = new WeakSet<object>();
 
@@ -29,40 +37,68 @@ function intercept(app: Application | undefined): void {
   const { stack } = ((app as { _router?: unknown } | undefined)?._router ??
     app?.router ??
     {}) as Layer["handle"];
-  const layers = Object.getPrototypeOf(stack?.[0] ?? {}) as Record<string, Handler>;
+  const layers = Object.getPrototypeOf(stack?.[0] ?? {}) as Record<string, (...call: never[]) => unknown>;
   if (intercepted.has(layers)) return;
-  const method = ["handleRequest", "handle_request"].find((name) => name in layers);
-  if (!method)
+  const [onRequest, onError] = "handleError" in layers ? EXPRESS_5 : EXPRESS_4;
+  const [handleRequest, handleError] = [layers[onRequest], layers[onError]];
+  if (!handleRequest || !handleError)
     throw new Error("This `idempotent` is a middleware for Express 4 and 5, and this app is neither.");
 
-  const original = layers[method]!;
-  layers[method] = function (this: Layer, request, response, next) {
-    const take = waiting.get(request);
+  layers[onRequest] = function (
+    this: Layer,
+    request: Request,
+    response: Response,
+    next: NextFunction,
+  ): unknown {
+    const taker = waiting.get(request);
     const { handle: handler, route } = this;
     // A route or a router only leads to further layers, and Express itself passes over an error handler.
     const leadsOn = () => route || handler.stack?.[0] instanceof this.constructor || handler.length > 3;
-    if (!take || leadsOn()) return original.call(this, request, response, next);
-    waiting.delete(request);
+    if (!taker || leadsOn()) return Reflect.apply(handleRequest, this, [request, response, next]);
     const { url, baseUrl, params } = request;
-    take({ handler, routing: { url, baseUrl, params, route: request.route as unknown }, next });
+    taker.handler({ handler, routing: { url, baseUrl, params, route: request.route as unknown }, next });
+  };
+  layers[onError] = function (this: Layer, error: unknown, request: Request, ...rest: unknown[]): void {
+    const goOn = (passed: unknown): void => void Reflect.apply(handleError, this, [passed, request, ...rest]);
+    const taker = waiting.get(request);
+    if (taker?.error) taker.error(error, goOn);
+    else goOn(error);
   };
   intercepted.add(layers);
 }
 
+const EXPRESS_4 = ["handle_request", "handle_error"] as const;
+const EXPRESS_5 = ["handleRequest", "handleError"] as const;
+
+const CANNOT_REPEAT =
+  "This route has to run again, after a step or a conflict, and part of it cannot: an `app.param` callback, or a chain " +
+  "that is composed around `idempotent`. Make that part an ordinary middleware, and pass each to Express itself.";
+
 /** The handlers after the middleware, as far as any run of one request has come. */
 export class Following {
   private readonly found: { signal: unknown; handler: Promise<Found> }[] = [];
+  /**
+   * Whether Express is on its way to the next handler. What it runs on that way, such as an `app.param` callback,
+   * is not handed over, and so cannot be called again.
+   */
+  searching = false;
+  /** Whether such code has used the database, so that another run would lack its writes or trust its old reads. */
+  private hasUnrepeatablePart = false;
 
   constructor(
     private readonly request: Request,
-    /** Express's own `next`, from the last handler that it found. An error goes on through it. */
-    public next: NextFunction,
+    /** Express's own `next`, from the last handler that it found. */
+    private next: NextFunction,
   ) {
     // A run's request inherits from the real one.
     if (KEYED in request)
       throw new Error("This request has met `idempotent` twice. Keep one before each route.");
     Object.assign(request, { [KEYED]: true });
     intercept(request.app);
+  }
+
+  requireRepeatable(): void {
+    if (this.searching || this.hasUnrepeatablePart) throw new Error(CANNOT_REPEAT);
   }
 
   /** The handler at `index`. `signal` is what the one before it passed to `next`: nothing, "route" or "router". */
@@ -72,12 +108,29 @@ export class Following {
     throw new Error("A keyed route ran again and took another way through `next`, so nothing was stored.");
   }
 
-  private async find(signal: unknown): Promise<Found> {
-    const found = await new Promise<Found>((resolve) => {
-      waiting.set(this.request, resolve);
+  /** Gives an error to the app's error handlers. If one calls `next()`, the route must not go on with no key. */
+  passOn(error: unknown): void {
+    waiting.set(this.request, { handler: ({ next }) => next(error) });
+    // During a search `next` has been called already, and a composed chain's may not take a second call.
+    (this.searching ? this.request.next! : this.next)(error);
+  }
+
+  private find(signal: unknown): Promise<Found> {
+    const transaction = enclosing<Transaction>()?.transaction;
+    const queriesBefore = transaction?.started;
+    const arrive = (next: NextFunction): void => {
+      waiting.delete(this.request);
+      this.next = next;
+      this.searching = false;
+      if (transaction?.started !== queriesBefore) this.hasUnrepeatablePart = true;
+    };
+    return new Promise((resolve, reject) => {
+      waiting.set(this.request, {
+        handler: (found) => (arrive(found.next), resolve(found)),
+        error: (error, next) => (arrive(next), (this.hasUnrepeatablePart = true), reject(error as Error)),
+      });
+      this.searching = true;
       this.next(signal);
     });
-    this.next = found.next;
-    return found;
   }
 }

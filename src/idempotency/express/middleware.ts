@@ -7,7 +7,7 @@ import type { Body } from "../fetch/request";
 import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
 import { Following } from "./handlers";
-import { bodyOf, headOf, requestForRun, sessionRestorer } from "./request";
+import { bodyOf, headOf, requestForRun, sessionRestorer, SharedChanges } from "./request";
 import { draftOf, MEMBERS, send } from "./response";
 
 /** Options of {@link idempotent}. `scope` gets Express's request. */
@@ -35,19 +35,27 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
     const isUnread = !request.readableDidRead;
     const drafts = new Drafts().divert(response, MEMBERS);
     const restoreSession = sessionRestorer(request);
+    const shared = new SharedChanges(request);
     let latest: ServerResponse | undefined;
 
     const run = (db: Tx, body: Body): Promise<Response> =>
       new Promise((resolve, reject) => {
-        if (latest) restoreSession();
+        if (latest) {
+          following.requireRepeatable();
+          restoreSession();
+          shared.undo();
+        }
         const own = requestForRun(request, isUnread ? body : undefined);
-        const draft = (latest = draftOf(response, own, earlier, resolve));
+        const answered = (answer: Response): void =>
+          following.searching && !drafts.own ? reject(new Error(LEFT_THE_WORK)) : resolve(answer);
+        const draft = (latest = draftOf(response, own, earlier, answered));
         Object.assign(draft, { statusCode, locals: { ...locals, db } });
 
         function fail(error: Error): void {
+          if (draft === latest) shared.copyFrom(own);
           if (!draft.writableEnded) return reject(error);
           // The answer stands, as it does without a key. Express would close the connection before it was sent.
-          finished(response, () => draft === latest && following.next(error));
+          finished(response, () => draft === latest && following.passOn(error));
         }
 
         async function callHandler(index: number, signal?: unknown): Promise<void> {
@@ -56,6 +64,7 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
             if (passed && passed !== "route" && passed !== "router") return fail(passed as Error);
             // A run that has been replaced must not move Express on.
             if (draft !== latest) return;
+            shared.copyFrom(own);
             const goOn = (): void => void callHandler(index + 1, passed || undefined).catch(fail);
             // After a middleware that lost the async context, an ambient client would leave the transaction.
             if (drafts.own === draft) goOn();
@@ -87,7 +96,10 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
     const following = new Following(request, next);
     // A falsy error would send Express on to the handler, unprotected.
     answer(request, response as ExpressResponse, following).catch((error: unknown) =>
-      following.next(error || new Error("The keyed route failed with no error.")),
+      following.passOn(error || new Error("The keyed route failed with no error.")),
     );
   };
 }
+
+const LEFT_THE_WORK =
+  "Code that awaited `idempotent` answered from outside its transaction. Pass the middleware to Express itself.";

@@ -71,6 +71,31 @@ export function requestForRun(request: Request, unread: Body | undefined): Reque
 }
 
 /**
+ * Express's router and the app's error handlers read the real request. So what a run's handlers put on theirs, such as
+ * a rewritten `url` or a tenant, is copied there, and taken back before another run.
+ */
+export class SharedChanges {
+  private readonly before = new Map<string, unknown>();
+
+  constructor(private readonly request: object) {}
+
+  copyFrom(own: Request): void {
+    for (const [name, value] of Object.entries(own)) {
+      // These are the run's own stream and `next`.
+      if (name.startsWith("_") || name === "socket" || name === "next") continue;
+      if (!this.before.has(name)) this.before.set(name, Reflect.get(this.request, name));
+      Reflect.set(this.request, name, value);
+    }
+  }
+
+  undo(): void {
+    // Express is part of the way through its routers, and keeps its place in these.
+    for (const name of ["url", "baseUrl", "params", "route"]) this.before.delete(name);
+    for (const [name, value] of this.before) Reflect.set(this.request, name, value);
+  }
+}
+
+/**
  * Returns a function that puts the session back as it is now. A session is saved whatever becomes of the
  * transaction, so a run that emptied the cart and was rolled back would leave the next run nothing to order.
  */

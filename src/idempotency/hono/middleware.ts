@@ -1,5 +1,6 @@
 import type { Context, Env, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
+import { findTargetHandler } from "hono/utils/handler";
 import { formEntries } from "../core/fingerprint";
 import { copyOf, Drafts } from "../fetch/drafts";
 import { readBytes, readBody, unread, type Body } from "../fetch/request";
@@ -13,6 +14,8 @@ export type IdempotentOptions<Tx, E extends Env = any> = RouteOptions<Tx, Contex
 
 const RESPONSE = ["res", "finalized", "error", "status", "header", "newResponse"];
 const HELPERS = ["body", "text", "json", "html", "redirect"];
+/** The functions of hono/combine. A bundler may have put a number after the name. */
+const COMBINERS = /^(every|some|except)\d*$/;
 const VARIABLES = ["get", "set", "var"];
 
 /**
@@ -40,11 +43,18 @@ export function idempotent<Tx, E extends Env = any>(
       .divert(c.req, ["raw", "routeIndex"]);
     let latest: (Context & { routeIndex: number }) | undefined;
 
+    // A second run calls the handlers that Hono matched, so it would leave out whatever else is composed into `next`.
+    let isRepeatable = !COMBINERS.test(findTargetHandler(matchedRoutes(c)[routeIndex]!.handler).name);
+    function runFirst(): Promise<void> {
+      const running = next();
+      // Hono's own `next` moves on to the following handler at once.
+      isRepeatable &&= c.req.routeIndex > routeIndex || !matchedRoutes(c)[routeIndex + 1];
+      return running;
+    }
+
     async function run(db: Tx, body: Body): Promise<Response> {
       const isFirst = !latest;
-      // A bundler may have put a number after the name.
-      if (!isFirst && matchedRoutes(c)[routeIndex]?.handler.name.startsWith("every"))
-        throw new Error(IN_EVERY);
+      if (!isFirst && !isRepeatable) throw new Error(COMPOSED);
       const request = { raw: isFirst || !Buffer.isBuffer(body) ? raw : unread(raw, body), routeIndex };
       const draft = (latest = Object.assign(new (c.constructor as typeof Context)(raw), request));
       setAll(draft, { ...variables, db });
@@ -53,7 +63,7 @@ export function idempotent<Tx, E extends Env = any>(
       Object.defineProperty(draft, "error", { set: rethrow });
       for (const [part, data] of valid) c.req.addValidatedData(part, copyOf(data));
       try {
-        await drafts.start(draft, isFirst ? next : () => runAgainAfter(c, routeIndex));
+        await drafts.start(draft, isFirst ? runFirst : () => runAgainAfter(c, routeIndex));
       } catch (error) {
         const response = thrownResponse(error);
         return draft.newResponse(response.body, response);
@@ -103,6 +113,6 @@ function rethrow(error: unknown): never {
   throw error;
 }
 
-const IN_EVERY =
-  "This route has to run again, after a step or a conflict, and what follows `idempotent` in `every()` cannot. " +
-  "Pass the middleware to the route itself.";
+const COMPOSED =
+  "This route has to run again, after a step or a conflict, and cannot while `idempotent` is part of a composed chain, " +
+  "such as `every()` or `except()`. Pass the middleware to Hono itself.";
