@@ -26,14 +26,25 @@ export const AS_IN_A_TERMINAL = {
 export function cloneCheckout() {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "order-once-")));
   git(ROOT, "clone", "--quiet", "--shared", "--no-checkout", ROOT, path);
-  git(
-    path,
-    "checkout",
-    "--quiet",
-    "-B",
-    "under-test",
-    git(ROOT, "stash", "create") || git(ROOT, "rev-parse", "HEAD"),
-  );
+  git(path, "checkout", "--quiet", "-B", "under-test", git(ROOT, "rev-parse", "HEAD"));
+  const input = execFileSync("git", ["diff-index", "--patch", "--binary", "HEAD"], {
+    cwd: ROOT,
+    maxBuffer: Infinity,
+  });
+  if (input.length > 0) {
+    execFileSync("git", ["apply", "--index"], { cwd: path, input });
+    git(
+      path,
+      "-c",
+      "user.name=Test",
+      "-c",
+      "user.email=test@example.com",
+      "commit",
+      "--no-gpg-sign",
+      "-m",
+      "Uncommitted",
+    );
+  }
   return { path, remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 5 }) };
 }
 
@@ -41,13 +52,14 @@ export function cloneCheckout() {
 export function installedClone() {
   const clone = cloneCheckout();
   // Hard links where the file system allows: Turbopack follows no symbolic link out of a project.
-  const copy = 'cp -al "$0" . 2>/dev/null || { rm -rf node_modules; cp -a "$0" .; }';
+  // The glob leaves out the caches, which other tests may be writing.
+  const copy =
+    'mkdir node_modules; cp -al "$0"/* "$0"/.bin node_modules 2>/dev/null || cp -af "$0"/* "$0"/.bin node_modules';
   execFileSync("sh", ["-c", copy, join(ROOT, "node_modules")], { cwd: clone.path });
   function reset() {
     git(clone.path, "clean", "-dfqx", "--exclude", "/node_modules");
     for (const cache of [".cache", ".vite", ".vite-temp"])
       rmSync(join(clone.path, "node_modules", cache), { recursive: true, force: true });
   }
-  reset();
   return { ...clone, reset };
 }
