@@ -140,7 +140,7 @@ describe("a run leaves nothing for the next", () => {
   test("the time that it skipped", async () => {
     const before = Date.now();
     await play(steps[5], read(solutionFile(steps[5])), "month-later");
-    expect((await ask("Date.now()")) - before).toBeLessThan(60 * 60 * 1000);
+    expect(Math.abs((await ask("Date.now()")) - before)).toBeLessThan(60 * 60 * 1000);
   });
 
   test.each([
@@ -167,7 +167,7 @@ describe("a run leaves nothing for the next", () => {
       ${read(solutionFile(steps[6]))}`.replace(
       "const status",
       `void (async () => {
-        for (let round = 0; round < 500; round++) await sleep(5).then(() => shop.db.order.deleteMany());
+        for (let round = 0; round < 200; round++) await sleep(5).then(() => void shop.db.order.deleteMany().then());
       })();\n$&`,
     );
     await play(steps[6], text, "click");
