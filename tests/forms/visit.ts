@@ -14,7 +14,7 @@ export const FAULTS = {
   "the answer is lost": async (pass, response) => (await buffer(await pass()), response.destroy()),
   "a gateway answers 502": async (pass, response) => {
     await buffer(await pass());
-    response.writeHead(502, { "Content-Type": "text/html" }).end("<h1>Bad gateway</h1>");
+    response.writeHead(502, { "Content-Type": "text/html", Connection: "close" }).end("<h1>Bad gateway</h1>");
   },
   "the answer is cut short": async (pass, response) => {
     const answer = await pass();

@@ -56,11 +56,12 @@ export async function walk(person, { seed, steps }) {
       await see(person.button("Try again")).toBeVisible();
       thing.isLost = true;
       thing.hasArrived ||= fault !== "the request is lost";
-      // A cut answer to a redirect leaves Next on an address of its own choosing.
-      if (number % 2 && fault !== "the answer is cut short") await person.button("Try again").click();
-      else await page.goto(`/${history.at(-1)}`);
+      if (fault === "the answer is cut short") {
+        // A cut answer to a redirect leaves Next on an address of its own choosing, so the history starts afresh.
+        history.splice(0, history.length - 1);
+        await page.goto(`/${history[0]}`);
+      } else await (number % 2 ? person.button("Try again").click() : page.reload());
       await person.isOn(history.at(-1));
-      if (fault === "the answer is cut short") history.splice(0, history.length - 1);
     },
     async type(number) {
       await person.field(history.at(-1) === "top-up" ? "Top up" : "Tip").fill(pick(["10", "15"], number));
