@@ -1,15 +1,15 @@
 "use client";
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect, useSyncExternalStore, type ReactNode } from "react";
 import superjson from "superjson";
 import { useIdempotentMutation, type UseIdempotentMutationResult } from "../../idempotency/react";
-import { refresh } from "../../trpc/query-client";
 import { useGuestId, useTRPC, useTRPCClient } from "../../trpc/react";
 import type { Product } from "../catalogue";
 import type { OrderInput } from "../input";
 import type { Order } from "../orders/order";
 import { isUnsettled } from "./describe";
 import { draftStore, toDraft, useDraft, type Draft } from "./draft";
+import { useListUpdates } from "./use-list-updates";
 
 export type PlaceOrder = UseIdempotentMutationResult<OrderInput, Order>;
 
@@ -45,15 +45,9 @@ export function useCheckout(): Checkout {
 export function CheckoutProvider(props: { products: Product[]; children: ReactNode }): ReactNode {
   const placeOrder = usePlaceOrder();
   const { state } = placeOrder;
-  const [trpc, queries] = [useTRPC(), useQueryClient()];
+  const trpc = useTRPC();
   const products = useQuery(trpc.product.list.queryOptions(undefined, { initialData: props.products })).data;
-
-  // An order may exist though no answer came, and a rejection means that the stock or a price has changed.
-  useEffect(() => {
-    if (state.status === "idle" || state.status === "sending") return;
-    refresh(queries, trpc.order.list.pathFilter());
-    refresh(queries, trpc.product.pathFilter());
-  }, [state.status, queries, trpc]);
+  useListUpdates(state, products);
 
   // A submission that resumes after a reload shows its input. Once it is placed, another card may have paid for it.
   const sent = "input" in state && state.status !== "rejected" ? state.input : undefined;

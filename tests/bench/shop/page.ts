@@ -4,14 +4,14 @@ import { pauseMs, stepOf } from "../../../src/shop/ui/progress";
 import { dataOf, placeOrder, query } from "./app";
 
 /**
- * As src/shop/ui does: it reads its lists once, polls the order, and reads the counts at each change.
+ * As src/shop/ui does: it polls the order, and reads the counts at each change.
  * Resolves once the page is at rest, to the time that "paid" took.
  */
 export async function click(app, guest, closed, { panel }) {
   const clickedAt = performance.now();
   let order = await placeOrder(app, guest);
   const readCounts = () => panel && query(app, guest, "/api/lab/trpc/tally", { orderIds: [order.id] });
-  const reads = [app.send("/api/trpc/order.list,product.list?batch=1&input={}", { guest }), readCounts()];
+  const reads = [readCounts()];
   let paidMs;
   for (let unchanged = 0; order.receiptStatus !== "sent" && !closed.aborted; unchanged++) {
     await sleep(pauseMs(unchanged));
