@@ -127,7 +127,7 @@ export class Following {
     return new Promise((resolve, reject) => {
       waiting.set(this.request, {
         handler: (found) => (arrive(found.next), resolve(found)),
-        error: (error, next) => (arrive(next), (this.hasUnrepeatablePart = true), reject(error as Error)),
+        error: (error, next) => (arrive(next), (this.hasUnrepeatablePart = true), reject(error)),
       });
       this.searching = true;
       this.next(signal);
