@@ -38,7 +38,7 @@ export async function migrate(pool: Pool): Promise<void> {
 }
 
 /** Applies and records each migration that the database lacks. */
-export async function applyMigrations(client: ClientBase): Promise<void> {
+async function applyMigrations(client: ClientBase): Promise<void> {
   await client.query(HISTORY_TABLE);
   for (const name of (await readdir(join(PRISMA, "migrations"))).filter((name) => /^\d/.test(name)).sort()) {
     const sql = await readFile(join(PRISMA, "migrations", name, "migration.sql"));
