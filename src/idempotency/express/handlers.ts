@@ -25,7 +25,7 @@ export interface Found {
 /** Takes what Express has come to for a keyed request: a handler, or an error on its way to the error handlers. */
 interface Taker {
   handler(found: Found): void;
-  error?(error: unknown, next: NextFunction): void;
+  error?(error: Error, next: NextFunction): void;
 }
 
 /** The keyed requests that are waiting for Express to find their next handler. Others pass untouched. */
@@ -58,7 +58,7 @@ function intercept(app: Application | undefined): void {
     const { url, baseUrl, params } = request;
     taker.handler({ handler, routing: { url, baseUrl, params, route: request.route as unknown }, next });
   };
-  layers[onError] = function (this: Layer, error: unknown, request: Request, ...rest: unknown[]): void {
+  layers[onError] = function (this: Layer, error: Error, request: Request, ...rest: unknown[]): void {
     const goOn = (passed: unknown): void => void Reflect.apply(handleError, this, [passed, request, ...rest]);
     const taker = waiting.get(request);
     if (taker?.error) taker.error(error, goOn);
