@@ -202,6 +202,7 @@ for (const react of [18, 19]) {
       page,
       blog,
     }) => {
+      test.skip(react === 18, "React DOM 18 needs addEventListener itself, in development.");
       await page.addInitScript(() => {
         const missing = [
           [window, "addEventListener", "removeEventListener", "sessionStorage", "crypto"],
