@@ -21,7 +21,7 @@ export interface Driver<Native = unknown> {
 
 export const ignore = (): void => {};
 const refuse = (why: string): Promise<never> => Promise.reject(new Error(why));
-export const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
+const ROLLED_BACK = "This query came after its keyed work had been rolled back, so it was not sent.";
 const COMMITTED =
   "This query came after its transaction had committed. Await it in the work, or use the client that you import.";
 

@@ -50,8 +50,8 @@ export function lend(owner: Open): PoolClient {
   /** Two borrowers that each set their own tenant would be one session here, and the second would win. */
   function claimSettings(args: unknown[]): void {
     if (borrowed) return;
-    const text = JSON.stringify([sqlOf(args), String(valuesOf(args))]);
     for (const name of settingsIn(sqlOf(args), valuesOf(args)).map(String)) {
+      const text = JSON.stringify([sqlOf(args), String(valuesOf(args))]);
       const other = sessionSettings.get(name);
       if (other && other.isHeld !== isHeld && other.isHeld() && other.text !== text) {
         throw new Error(
