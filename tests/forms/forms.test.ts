@@ -7,7 +7,7 @@ import { emptyFolder } from "../package/project";
 import { executablePath } from "../playwright.config";
 import { createDatabase, startPostgres } from "../support/postgres";
 import { startApp } from "./build";
-import { doubleClick, FAULTS, see, visit } from "./visit";
+import { afterDeploy, doubleClick, FAULTS, see, visit, withEndlessBody } from "./visit";
 import { walk } from "./walk";
 
 const postgres = process.env.TEST_DATABASE_URL
@@ -77,8 +77,12 @@ describe.each([
     expect(await person.rows()).toEqual([`${what} 15`, `${what} 15`]);
   });
 
-  test("the same top-up after Back counts again, even while the thanks are still streaming", async () => {
+  test.each([
+    ["on the same page", []],
+    ["on a page of their own, after a deploy", [afterDeploy]],
+  ])("the same top-up after Back counts again, while the thanks still stream in %s", async (_, faults) => {
     const person = await open("/top-up");
+    person.network.faults.push(...faults);
     const openGate = await person.shutGate();
     for (const row of [1, 2]) {
       await person.field("Top up").fill("15");
@@ -108,6 +112,9 @@ describe.each([
 
   test("a purchase that leads to another site counts again after Back", async () => {
     const person = await open("/buy");
+    await person.page.addInitScript("window.navigation = undefined"); // As in older browsers.
+    await person.reload();
+    person.network.faults.push(withEndlessBody);
     for (let round = 0; round < 2; round++) {
       await person.button("Pay elsewhere").click();
       await see(person.page.getByText("Elsewhere", { exact: true })).toBeVisible();

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect as playwrightExpect } from "@playwright/test";
 import pg from "pg";
 import { onTestFinished } from "vitest";
@@ -24,6 +25,20 @@ export const FAULTS = {
   },
 };
 
+/** The answer says that it comes from another build, so Next 16 follows its redirect by loading a whole page. */
+export async function afterDeploy(pass, response) {
+  const answer = await pass();
+  answer.pipe(response.writeHead(answer.statusCode, { ...answer.headers, "x-nextjs-deployment-id": "new" }));
+}
+
+export async function withEndlessBody(pass, response) {
+  const { statusCode, headers } = await pass();
+  response.writeHead(statusCode, headers).flushHeaders();
+}
+
+/** An answer's body comes this long after its headers, so a test that goes on too early fails on a fast machine too. */
+const BODY_LAG_MS = Number(process.env.FORMS_LAG_MS ?? 100);
+
 /** A proxy before the app. Each of its `faults` is used up by one POST, and `undefined` lets that POST through. */
 async function startNetwork(port) {
   const network = { faults: [], posts: 0 };
@@ -42,7 +57,9 @@ async function startNetwork(port) {
     try {
       if (fault) return await fault(pass, response);
       const answer = await pass();
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+      response.writeHead(answer.statusCode, answer.headers).flushHeaders();
+      if (method === "POST") await sleep(BODY_LAG_MS);
+      answer.pipe(response);
     } catch {
       response.destroy();
     }
@@ -97,7 +114,7 @@ export async function visit({ browser, pool, port, databaseUrl }, path, { script
       const { id, what } = (await entries())[number - 1];
       await person.sees(new RegExp(`^Done: ${what} #${id}$`));
     },
-    /** Does `act`, and waits until the app has answered its `posts` requests and no form is busy. */
+    /** Does `act`, and waits until the page has the whole answers to its `posts` requests. */
     async sends(act, posts = 1) {
       let answers = 0;
       const count = (response) => (answers += response.request().method() === "POST");
@@ -105,7 +122,9 @@ export async function visit({ browser, pool, port, databaseUrl }, path, { script
       await act();
       await see.poll(() => answers).toBe(posts);
       page.off("response", count);
-      await see(page.locator("[aria-busy=true]:visible")).toHaveCount(0);
+      await see(page.locator("[data-busy=true]:visible")).toHaveCount(0);
+      // A redirect takes the form away, and then only its saved submission shows that an answer is on its way.
+      await page.waitForFunction(() => !sessionStorage.getItem("order-once:submission:$server-action"));
     },
     /** Holds back whatever calls `passGate` for this person. Returns a function that lets it through. */
     async shutGate() {

@@ -6,7 +6,8 @@
 import { randomKey } from "../client/random-key";
 import { load, save } from "../client/saved";
 import { ACTION_COOKIE, CANCEL_HEADER, KEY_HEADER, type ActionNews } from "../protocol";
-import { endSeries, outcomeShown, setRequestState } from "./clicks";
+import { answerReceived, isActionResult } from "./action-response";
+import { endSeries, setRequestState } from "./clicks";
 import { hashFields } from "./own-fields";
 
 interface Submission {
@@ -91,20 +92,11 @@ async function sendWithKey(
   if (news === "refused" || (repeated?.isAnswered && !news)) endSeries();
   // Set now, because Next may send the next click before this body has ended.
   submission.isAnswered = news === "refused" || (news !== "unsettled" && isActionResult(response));
-  // The person has the answer once it is all here, or on the screen while the rest of a page streams in.
-  Promise.race([response.clone().arrayBuffer(), outcomeShown()]).then(
+  answerReceived(response).then(
     () => finish(submission.isAnswered!),
     () => finish(false),
   );
   return response;
-}
-
-/** A gateway's page is no result, and neither is a thrown error, which may have come after the commit. */
-function isActionResult({ status, headers }: Response): boolean {
-  return (
-    status < 400 &&
-    (headers.has("X-Action-Redirect") || !!headers.get("Content-Type")?.includes("x-component"))
-  );
 }
 
 /** Reads and deletes what `tellForm` said of this key, if it said anything. */

@@ -1,13 +1,20 @@
 "use client";
 import { useActionState, useEffect, useState } from "react";
+import { useFormStatus } from "react-dom";
+
+/** Tells the test that its form is waiting for an action. */
+export function Busy() {
+  return <span data-busy={useFormStatus().pending}>·</span>;
+}
 
 /** A form that shows what its action returned. */
 export function StateForm({ action, label, children }) {
-  const [message, dispatch, pending] = useActionState(action, "");
+  const [message, dispatch] = useActionState(action, "");
   return (
-    <form action={dispatch} aria-label={label} aria-busy={pending} data-ready={useIsReady()}>
+    <form action={dispatch} aria-label={label} data-ready={useIsReady()}>
       {children}
       <output>{message}</output>
+      <Busy />
     </form>
   );
 }
@@ -20,6 +27,7 @@ export function CatchingForm({ action, children }) {
     <form action={send} aria-label="Catching">
       {children}
       <output>{message}</output>
+      <Busy />
     </form>
   );
 }

@@ -1,6 +1,6 @@
 import { IdempotencyKeyField } from "../../idempotency/next";
 import { again } from "../actions";
-import { Ready } from "../forms";
+import { Busy, Ready } from "../forms";
 
 export default async function Page({ searchParams }) {
   return (
@@ -8,6 +8,7 @@ export default async function Page({ searchParams }) {
       <Ready page="again" />
       <form action={again} aria-label="Again">
         <IdempotencyKeyField />
+        <Busy />
         <input name="amount" defaultValue="10" />
         <button>Again</button>
         <output>{(await searchParams).text}</output>

@@ -1,6 +1,6 @@
 import { IdempotencyKeyField } from "../../idempotency/next";
 import { buy, buyElsewhere } from "../actions";
-import { Ready } from "../forms";
+import { Busy, Ready } from "../forms";
 
 export default function Page() {
   return (
@@ -8,6 +8,7 @@ export default function Page() {
       <Ready page="buy" />
       <form action={buy} aria-label="Buy">
         <IdempotencyKeyField />
+        <Busy />
         <input type="hidden" name="to" value={process.env.ELSEWHERE} />
         <button>Buy</button>
         <button formAction={buyElsewhere}>Pay elsewhere</button>

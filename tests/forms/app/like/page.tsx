@@ -1,7 +1,7 @@
 import { count, scope } from "../db";
 import { IdempotencyKeyField } from "../../idempotency/next";
 import { choose } from "../actions";
-import { Ready } from "../forms";
+import { Busy, Ready } from "../forms";
 
 export default async function Page() {
   const next = (await count(await scope())) % 2 ? "unlike" : "like";
@@ -10,16 +10,19 @@ export default async function Page() {
       <Ready page="like" />
       <form action={choose.bind(null, next)}>
         <IdempotencyKeyField />
+        <Busy />
         <button>{next}</button>
       </form>
       {["pro", "free"].map((plan) => (
         <form key={plan} action={choose.bind(null, plan)}>
           <IdempotencyKeyField />
+          <Busy />
           <button>{plan}</button>
         </form>
       ))}
       <form>
         <IdempotencyKeyField />
+        <Busy />
         {["gold", "tin"].map((plan) => (
           <button key={plan} formAction={choose.bind(null, plan)}>
             {plan}

@@ -1,6 +1,6 @@
 import { IdempotencyKeyField } from "../../idempotency/next";
 import { topUp } from "../actions";
-import { Ready } from "../forms";
+import { Busy, Ready } from "../forms";
 
 export default function Page() {
   return (
@@ -8,6 +8,7 @@ export default function Page() {
       <Ready page="top-up" />
       <form action={topUp} aria-label="Top up">
         <IdempotencyKeyField />
+        <Busy />
         <input name="amount" defaultValue="10" />
         <button>Top up</button>
       </form>
