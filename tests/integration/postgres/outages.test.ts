@@ -1,8 +1,8 @@
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { startTestApp } from "../../support/app";
 import { newGuest } from "../../support/guest";
 import { atFirst, gate, rowsOf, serveInstance } from "../../support/instance";
-import { startPostgres } from "../../support/postgres";
+import { query, startPostgres } from "../../support/postgres";
 
 // A server of its own, since other files are using the shared one.
 const postgres = await startPostgres();
@@ -57,4 +57,20 @@ test("pool exhausted: 503 with Retry-After, nothing runs, and no connection is l
   expectUnavailable(...answers);
   expect(await guest.order("key")).toMatchObject({ status: 201, replayed: false });
   await expect.poll(() => pool.totalCount - pool.idleCount).toBe(0);
+});
+
+test("database read-only: health says so, and recovers when it takes writes again", async () => {
+  const guest = await newGuest(app.url);
+  const health = async () => (await guest.get("/api/health")).body;
+  async function setReadOnly(value) {
+    await query(postgres.url, `ALTER SYSTEM SET default_transaction_read_only = ${value}`);
+    await query(postgres.url, "SELECT pg_reload_conf()");
+  }
+  onTestFinished(() => setReadOnly("off"));
+
+  await setReadOnly("on");
+  await expect.poll(health).toMatchObject({ status: 503, detail: "The database is read-only." });
+
+  await setReadOnly("off");
+  await expect.poll(health).toEqual({ status: "ok" });
 });
