@@ -14,9 +14,6 @@ export const TEST_CARDS = [
 
 export type TestCard = (typeof TEST_CARDS)[number]["id"];
 
-const cardIds = TEST_CARDS.map(({ id }) => id);
-const paymentMethod = z.enum(cardIds, `Choose a test card: ${cardIds.join(", ")}.`);
-
 /** PostgreSQL cannot store NUL or half a surrogate pair, and a line break does not belong in a mail header. */
 const ONE_LINE = /^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}]*$/u;
 const LINES = /^(?:[^\p{Cc}\p{Cs}]|[\t\r\n])*$/u;
@@ -46,6 +43,13 @@ const ONE_LINE_RULE = "Remove the line breaks and control characters.";
 const id = (of: string): z.ZodString =>
   text(`Give the ${of}'s id.`, 64, tidyCode).regex(ONE_LINE, ONE_LINE_RULE);
 const orderId = id("order").toLowerCase();
+
+const cardIds = TEST_CARDS.map(({ id }) => id);
+const CARD_RULE = `Choose a test card: ${cardIds.join(", ")}.`;
+/** Stripe takes a card's id only in its own letter case. */
+const tidyCard = (typed: string): string =>
+  cardIds.find((card) => card.toLowerCase() === tidyCode(typed).trim().toLowerCase()) ?? typed;
+const paymentMethod = z.string(CARD_RULE).overwrite(tidyCard).pipe(z.enum(cardIds, CARD_RULE));
 
 /** An object whose error, when it is missing or is something else, lists its fields. */
 function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {

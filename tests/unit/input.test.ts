@@ -48,3 +48,14 @@ test.each([
     expect.stringContaining(`Send a JSON object with these fields: ${fields}`),
   ]);
 });
+
+test.each([
+  [" pm_card_visa\t", "pm_card_visa"],
+  ["PM_CARD_VISA_CHARGEDECLINED", "pm_card_visa_chargeDeclined"],
+])("the card %j is taken as %j", (paymentMethod, taken) => {
+  expect(orderInput.parse(sampleOrder({ paymentMethod })).paymentMethod).toBe(taken);
+});
+
+test.each([undefined, 4242, "", "visa"])("the card %j is told the choices", (paymentMethod) => {
+  expect(problems(sampleOrder({ paymentMethod }))).toEqual([expect.stringContaining("Choose a test card")]);
+});
