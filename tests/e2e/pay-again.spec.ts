@@ -85,6 +85,7 @@ test("a window that shows a decline catches up when a second window pays", async
 
   await expect(checkout(page)).toContainText("Paid. Your receipt");
   await expect(counts(page)).toHaveText(/1 order.*1 charge.*1 receipt/);
+  await expect(page.getByLabel("Test card")).toHaveValue("pm_card_visa");
 });
 
 test("a failed order that another tab has paid, and that cannot be read, is shown as unread", async ({

@@ -41,17 +41,20 @@ function OrderCard({ listed }: { listed: Order }): ReactNode {
   const { id, number, status, totalCents, items, customer, createdAt, receiptStatus } = live.order;
   const description = describe(live.payAgain.state, live.order);
   const inConfirmation = useCheckout().placeOrder.data?.id === id;
+  // The card shrinks once it is paid, but its place in the list does not, so no other card's button moves up.
   return (
-    <li className="card" ref={!inConfirmation && status === "payment_failed" ? neverShrink : undefined}>
-      <div className={styles.title}>
-        <h3>{`#${number} · ${formatCents(totalCents)}`}</h3>
-        <span className="badge" data-tone={description?.tone}>
-          {description?.label}
-        </span>
+    <li ref={!inConfirmation && status === "payment_failed" ? neverShrink : undefined}>
+      <div className="card">
+        <div className={styles.title}>
+          <h3>{`#${number} · ${formatCents(totalCents)}`}</h3>
+          <span className="badge" data-tone={description?.tone}>
+            {description?.label}
+          </span>
+        </div>
+        <p>{items.map(({ quantity, name }) => `${quantity} × ${name}`).join(", ")}</p>
+        <p className="muted">{`${customer.name} · ${createdAt.toLocaleString()}`}</p>
+        {!inConfirmation && receiptStatus !== "sent" && <Payment {...live} />}
       </div>
-      <p>{items.map(({ quantity, name }) => `${quantity} × ${name}`).join(", ")}</p>
-      <p className="muted">{`${customer.name} · ${createdAt.toLocaleString()}`}</p>
-      {!inConfirmation && receiptStatus !== "sent" && <Payment {...live} />}
     </li>
   );
 }

@@ -1,7 +1,8 @@
-import type { ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import { formatCents } from "../money";
 import type { Order } from "../orders/order";
 import { useCheckout } from "./checkout";
+import { draftStore } from "./draft";
 import styles from "./form.module.css";
 import { SubmissionNotice } from "./notice";
 import { Payment } from "./payment";
@@ -26,6 +27,14 @@ export function Result({ repeated }: { repeated: boolean }): ReactNode {
 /** `placed` is the first answer, which a replay repeats for good. `useOrder` reads how the order stands since. */
 function Confirmation({ placed, repeated }: { placed: Order; repeated: boolean }): ReactNode {
   const { placeOrder } = useCheckout();
+  const live = useOrder(placed);
+
+  // The form still holds the card that was declined here, and does not know which card the other window used.
+  const lastTriedHere = (live.payAgain.data ?? placed).cardsTried;
+  const paidElsewhere = live.order.status === "paid" && live.order.cardsTried > lastTriedHere;
+  useEffect(() => {
+    if (paidElsewhere) draftStore.update({ paymentMethod: draftStore.initial.paymentMethod });
+  }, [paidElsewhere]);
 
   function placeAnother(): void {
     placeOrder.reset();
@@ -34,10 +43,7 @@ function Confirmation({ placed, repeated }: { placed: Order; repeated: boolean }
 
   return (
     <>
-      <Payment
-        {...useOrder(placed)}
-        title={`Order #${placed.number} placed · ${formatCents(placed.totalCents)}`}
-      />
+      <Payment {...live} title={`Order #${placed.number} placed · ${formatCents(placed.totalCents)}`} />
       <div className={styles.lastRow}>
         <button type="button" className={`button ${styles.small}`} onClick={placeAnother}>
           Place another order
