@@ -55,8 +55,8 @@ export async function takeTurn<Result>({ ctx, getRawInput, next }: Call<Result>)
   const items = basket.safeParse(await getRawInput().catch(() => undefined)).data?.items ?? [];
   const slots = items.some(({ productId }) => state.scarceIds.has(productId)) ? state.scarce : state.usual;
 
-  // The library lets only one attempt of a key reach the database, so the attempts of a key need one slot in all.
-  // With a slot each, the duplicates of one slow order would shut every other shopper out.
+  // The library makes a key's duplicates wait in memory, but inside `next()`, where each would be holding a slot.
+  // The duplicates of one slow order would then shut every other shopper out. So a key takes one slot in all.
   const id = `${ctx.guestId} ${ctx.idempotency?.key}`;
   const isFirst = !state.turns.has(id);
   if (isFirst) state.turns.set(id, waitForTurn(slots));

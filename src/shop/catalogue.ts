@@ -1,14 +1,9 @@
 import type { Db } from "../server/db";
+import type { Product as Row } from "../server/generated/client";
 import { soldOut } from "./rejections";
 
-export interface Product {
-  id: string;
-  name: string;
-  description: string;
-  priceCents: number;
-  /** Null means plenty. */
-  stock: number | null;
-}
+/** A `stock` of null means plenty. */
+export type Product = Omit<Row, "position">;
 
 interface Line {
   productId: string;

@@ -1,5 +1,5 @@
 import "../../.config/generate.js";
-import { StartError } from "../server/start-error";
+import { exitWith, StartError } from "../server/start-error";
 import { check, list, showSolution, startAgain, verify, watch } from "./runner/commands";
 import { handOut } from "./runner/mine";
 import { stopSandbox } from "./runner/sandbox";
@@ -43,11 +43,6 @@ async function main(words: string[]): Promise<boolean | void> {
   return command === "watch" || words.includes("--watch") ? watch(step) : check(step);
 }
 
-try {
-  const passed = await main(process.argv.slice(2).map((word) => word.toLowerCase()));
-  process.exitCode = passed === false ? 1 : 0;
-} catch (error) {
-  console.error(error instanceof StartError ? error.message : error);
-  process.exitCode = 1;
-}
-await stopSandbox();
+const words = process.argv.slice(2).map((word) => word.trim().toLowerCase());
+const passed = await main(words).finally(stopSandbox).catch(exitWith);
+process.exitCode = passed === false ? 1 : 0;

@@ -1,12 +1,12 @@
 import { db, transact } from "../../server/db";
 import type { OrderStatus } from "../../server/generated/client";
-import type { Handler, Queue } from "../../server/jobs";
+import type { Handler } from "../../server/jobs";
 import { log } from "../../server/log";
 import { queues } from "../queues";
 import type { Outcome, Unknown } from "./outcome";
 import type { Charge, Provider } from "./provider";
 import { markForReview } from "./review";
-import { settle } from "./settle";
+import { settle, type Receipts } from "./settle";
 
 /** The pauses before an order goes under review: a minute and a half in all. */
 const QUICK_RETRY_SECONDS = [1, 2, 4, 8, 15, 30, 30];
@@ -25,7 +25,7 @@ interface OpenPayment extends Charge {
  * Charges a payment's card, and runs again until the provider gives a certain answer.
  * However often it runs, the provider sees one key and charges once.
  */
-export function chargeJob(provider: Provider, receipts: Pick<Queue, "enqueue"> = queues.receipt): Handler {
+export function chargeJob(provider: Provider, receipts: Receipts = queues.receipt): Handler {
   return async (paymentId, tries) => {
     const payment = await findOpenPayment(paymentId);
     if (!payment) return;

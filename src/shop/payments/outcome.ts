@@ -1,6 +1,6 @@
 /** A certain answer about a payment. `providerId` is the id of its PaymentIntent. */
-export type Outcome =
-  { kind: "succeeded"; providerId?: string } | { kind: "declined"; providerId?: string; message: string };
+export type Outcome = { kind: "succeeded"; providerId?: string } | Decline;
+export type Decline = { kind: "declined"; providerId?: string; message: string };
 
 /** The card may or may not have been charged. */
 export interface Unknown {

@@ -5,7 +5,10 @@ import { log } from "../../server/log";
 import { returnStock } from "../catalogue";
 import { withItems } from "../orders/order";
 import { queues } from "../queues";
-import type { Outcome } from "./outcome";
+import type { Decline, Outcome } from "./outcome";
+
+/** Where a paid order's receipt is enqueued. The lab gives a stand-in, and runs the job itself. */
+export type Receipts = Pick<Queue, "enqueue">;
 
 /**
  * Records a payment's outcome in the transaction `db`. The charge job, the webhook and `order-once settle` all end
@@ -17,13 +20,13 @@ export async function settle(
   db: Db,
   paymentId: string,
   outcome: Outcome,
-  receipts: Pick<Queue, "enqueue"> = queues.receipt,
+  receipts: Receipts = queues.receipt,
 ): Promise<boolean> {
   const { providerId } = outcome;
   const isNews =
     outcome.kind === "succeeded"
-      ? await markPaid(db, paymentId, providerId, receipts)
-      : await markFailed(db, paymentId, providerId, outcome.message);
+      ? await markPaid(db, paymentId, outcome, receipts)
+      : await markFailed(db, paymentId, outcome);
   // An operator's verdict has no provider's id, so the provider's own answer may still have that to add.
   if (!isNews && providerId) {
     await db.payment.updateMany({ where: { id: paymentId, providerId: null }, data: { providerId } });
@@ -31,16 +34,11 @@ export async function settle(
   return isNews;
 }
 
-async function markPaid(
-  db: Db,
-  paymentId: string,
-  providerId: string | undefined,
-  receipts: Pick<Queue, "enqueue">,
-): Promise<boolean> {
+async function markPaid(db: Db, paymentId: string, outcome: Outcome, receipts: Receipts): Promise<boolean> {
   // One statement, because every paid order comes this way.
   const [order] = await db.$queryRaw<{ id: string; was: OrderStatus }[]>`
     WITH payment AS (
-      UPDATE "Payment" SET "status" = 'succeeded', "providerId" = coalesce(${providerId ?? null}, "providerId")
+      UPDATE "Payment" SET "status" = 'succeeded', "providerId" = coalesce(${outcome.providerId ?? null}, "providerId")
       WHERE "id" = ${paymentId} AND "status" <> 'succeeded' RETURNING "orderId"
     ), before AS (
       SELECT "id", "status" FROM "Order" WHERE "id" = (SELECT "orderId" FROM payment) FOR NO KEY UPDATE
@@ -56,12 +54,7 @@ async function markPaid(
   return true;
 }
 
-async function markFailed(
-  db: Db,
-  paymentId: string,
-  providerId: string | undefined,
-  paymentError: string,
-): Promise<boolean> {
+async function markFailed(db: Db, paymentId: string, { providerId, message }: Decline): Promise<boolean> {
   const [payment] = await db.payment.updateManyAndReturn({
     where: { id: paymentId, status: { in: ["pending", "unknown"] } },
     data: { status: "declined", providerId },
@@ -70,7 +63,7 @@ async function markFailed(
 
   const { count } = await db.order.updateMany({
     where: { id: payment.orderId, status: { in: ["pending", "needs_review"] } },
-    data: { status: "payment_failed", paymentError },
+    data: { status: "payment_failed", paymentError: message },
   });
   if (count > 0) await returnStock(db, await itemsOf(db, payment.orderId));
   return true;

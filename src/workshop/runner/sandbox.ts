@@ -111,24 +111,22 @@ async function run<Result>(job: Job, ifDead: (cause: string, progress?: string) 
   }
 }
 
+const runInTurn: typeof run = (job, ifDead) => state.inTurn(() => run(job, ifDead));
+
 export const jobsWaiting = (): number => state.inTurn.pendingCount;
 
 /** Runs the checks in `workshop/<step>/check.ts` against a file. */
 export function checkFile(step: string, source: Source): Promise<Report> {
-  return state.inTurn(() =>
-    run<Report>({ kind: "check", step, ...source }, (cause, progress = "✗ The checks start") => ({
-      passed: false,
-      text: `${progress}\n${cause.replace(/^/gm, "    ")}`,
-    })),
-  );
+  return runInTurn<Report>({ kind: "check", step, ...source }, (cause, progress = "✗ The checks start") => ({
+    passed: false,
+    text: `${progress}\n${cause.replace(/^/gm, "    ")}`,
+  }));
 }
 
 export function playFile(step: string, source: Source, play: Play): Promise<Outcome> {
-  return state.inTurn(() =>
-    run<Outcome>({ kind: "play", step, play, ...source }, (problem) => ({
-      scenario: play.scenario,
-      problem,
-      events: [],
-    })),
-  );
+  return runInTurn<Outcome>({ kind: "play", step, play, ...source }, (problem) => ({
+    scenario: play.scenario,
+    problem,
+    events: [],
+  }));
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Entry, Ledger } from "./ledger";
-import type { WebhookEvent } from "./webhooks";
+import type { OnEvent } from "./webhooks";
 
 const decline = (decline_code: string, message: string): Card => ({
   status: "requires_payment_method",
@@ -38,7 +38,7 @@ export const failure = (status: number, message: string, more?: object): Respons
 export async function createPaymentIntent(
   ledger: Ledger,
   request: Request,
-  onEvent?: (event: WebhookEvent) => void,
+  onEvent?: OnEvent,
 ): Promise<Response> {
   const form = new URLSearchParams(await request.text());
   form.sort();

@@ -2,7 +2,7 @@ import type { Pool } from "pg";
 import { serveOnLoopback, type Listening } from "../../../server/http/loopback";
 import { openLedger, type Ledger } from "./ledger";
 import { createPaymentIntent, failure, newId, searchPaymentIntents } from "./payment-intents";
-import { sendWebhook, type WebhookEndpoint, type WebhookEvent } from "./webhooks";
+import { sendWebhook, type OnEvent, type WebhookEndpoint, type WebhookEvent } from "./webhooks";
 
 export const SIMULATOR_KEY = "sk_test_simulator";
 
@@ -27,11 +27,7 @@ export async function startSimulator(pool: Pool, endpoint?: WebhookEndpoint): Pr
 }
 
 /** Answers one call to Stripe's API. Without `onEvent`, no webhook follows. */
-export async function simulate(
-  ledger: Ledger,
-  request: Request,
-  onEvent?: (event: WebhookEvent) => void,
-): Promise<Response> {
+export async function simulate(ledger: Ledger, request: Request, onEvent?: OnEvent): Promise<Response> {
   const response = await route(ledger, request, onEvent).catch(() =>
     failure(500, "The simulator could not reach its ledger.", { type: "api_error" }),
   );
@@ -39,11 +35,7 @@ export async function simulate(
   return response;
 }
 
-async function route(
-  ledger: Ledger,
-  request: Request,
-  onEvent?: (event: WebhookEvent) => void,
-): Promise<Response> {
+async function route(ledger: Ledger, request: Request, onEvent?: OnEvent): Promise<Response> {
   if (!/^Bearer (sk|rk|rkcs)_test_/.test(request.headers.get("Authorization") ?? "")) {
     return failure(401, "Send a test key as a Bearer token.");
   }

@@ -18,6 +18,8 @@ export interface WebhookEvent {
   data: { object: object };
 }
 
+export type OnEvent = (event: WebhookEvent) => void;
+
 /** Sends an event until it is answered with a 2xx, its tries run out, or `stopped` aborts. Never throws. */
 export async function sendWebhook(
   { secret, deliver, pausesMs = [2000, 10_000, 60_000] }: WebhookEndpoint,
