@@ -115,7 +115,10 @@ export function step<Input, Result>(
 
 /** Ends a try once its other branches have sent their queries, so that those which reach a step are called together. */
 function stopWhenQuiet(root: Transaction): Due {
-  const signal = new Error("A step has no result yet. This run of the work ends, and it will run again.");
+  const signal = new Error(
+    "A step has no result yet, so this run of the work ends and another follows. " +
+      "If this rejection is unhandled, await the work's parallel branches together, with `Promise.all`.",
+  );
   // Tracked, so that work which does not await its step cannot commit either.
   const stopped = root.track(root.quiet().then(() => (root.abort(signal), Promise.reject(signal))));
   return { root, calls: new Map(), signal, stopped };
