@@ -1,4 +1,5 @@
 // Express apps as they are written. The package test runs this file again on other versions of Express.
+import { EventEmitter } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -117,9 +118,106 @@ test.each([
   expect([call.mock.calls.length, onError.mock.calls]).toEqual([1, []]);
 });
 
+describe("what came before it left something, which a stopped run has changed", () => {
+  const leaving =
+    (make, place = (req) => req) =>
+    (req, res, next) => ((place(req, res).left = make()), next());
+  const label = () => step("label", {}, () => "label");
+
+  test.each([
+    ["req", (req) => req],
+    ["res.locals", (_, res) => res.locals],
+  ])("plain data on %s is whole again in each run", async (_, place) => {
+    const send = await route(
+      leaving(() => ({ items: ["mug"] }), place),
+      keyed(),
+      async (req, res) => {
+        for (const item of place(req, res).left.items.splice(0)) await write(pool, item);
+        res.json([await label(), await step("other", {}, () => "other")]);
+      },
+    );
+    expect([(await send()).status, await notes()]).toEqual([200, ["mug"]]);
+  });
+
+  test("a Map is whole again too, with what scope has put in it", async () => {
+    const signIn = (req) => (req.left.set("user", "Ada"), scope());
+    const send = await route(
+      leaving(() => new Map()),
+      keyed({ scope: signIn }),
+      async (req, res) => {
+        const seen = [...req.left.keys()];
+        req.left.set("order", 7);
+        res.json([seen, await label()]);
+      },
+    );
+    expect((await send()).text).toBe('[["user"],"label"]');
+  });
+
+  test("a path parameter is as Express found it", async () => {
+    const decode = (req, _, next) => ((req.params.id -= 1), next());
+    const app = express().post("/orders/:id", keyed(), decode, async (req, res) =>
+      res.json([req.params.id, await label()]),
+    );
+    expect((await (await listen(app))({ path: "/orders/7" })).text).toBe('[6,"label"]');
+  });
+
+  class Account {
+    cents = 100;
+  }
+  class Model {
+    #cents = 100;
+    debit = (cents) => (this.#cents -= cents);
+    toJSON = () => ({ cents: this.#cents });
+  }
+  test.each([
+    [Account, (account) => (account.cents -= 5)],
+    [Model, (model) => model.debit(5)],
+  ])("a class instance is an error that names it (%#)", async (Class, debit) => {
+    const send = await route(
+      leaving(() => new Class()),
+      keyed(),
+      async (req, res) => {
+        if (req.body.debits) await write(pool, String(debit(req.left)));
+        res.send(await label());
+      },
+    );
+    expect([await send({ body: '{"debits":true}' }), await notes()]).toMatchObject([
+      { status: 500, text: expect.stringContaining("`req.left`") },
+      [],
+    ]);
+    expect((await send({ key: "other" })).text).toBe("label");
+  });
+
+  test("a service, whose state changes by itself, is no error", async () => {
+    const send = await route(
+      leaving(() =>
+        Object.assign(
+          new EventEmitter().on("log", () => {}),
+          { lines: 0 },
+        ),
+      ),
+      keyed(),
+      async (req, res) => {
+        req.left.lines++;
+        res.send(await label());
+      },
+    );
+    expect((await send()).text).toBe("label");
+  });
+});
+
 test("two before one route are an error", async () => {
   const send = await route(keyed(), keyed(), (_, res) => res.end());
   expect(await send()).toMatchObject({ status: 500, text: expect.stringContaining("twice") });
+});
+
+test("a GET with a key, as at the end of a redirect, is keyed only where its own route asks", async () => {
+  const app = express().get("/visit", keyed(), (_, res) => write(pool).then(() => res.end()));
+  const send = await listen(app.use(keyed()).get("/terms", (_, res) => res.send("terms")));
+  const get = (path) => send({ method: "GET", body: null, path });
+  expect([await get("/terms"), await keys()]).toMatchObject([{ text: "terms" }, 0]);
+  expect([await get("/visit"), await get("/visit")]).toMatchObject([{ replayed: false }, { replayed: true }]);
+  expect([await get("/terms"), await notes()]).toMatchObject([{ text: "terms" }, ["note"]]);
 });
 
 test("before a whole app, it lets reads through and leaves an unknown path its 404", async () => {

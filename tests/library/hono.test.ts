@@ -99,6 +99,38 @@ test("a run that a step stopped can go on, and changes nothing for the next", as
   expect([status, text, headers.first]).toEqual([200, "label 7", undefined]);
 });
 
+test("a variable that a stopped run has changed is whole again if it is plain data, and else an error", async () => {
+  class Cart {
+    items = ["mug"];
+  }
+  const withCart = (make) =>
+    route(
+      (c, next) => (c.set("cart", make()), next()),
+      keyed(),
+      async (c) => {
+        for (const item of c.var.cart.items.splice(0)) await write(pool, item);
+        return c.text(await step("label", {}, () => "label"));
+      },
+    );
+  expect(await (await withCart(() => new Cart()))({ key: "other" })).toMatchObject({
+    status: 500,
+    text: expect.stringContaining("`c.var.cart`"),
+  });
+  expect([(await (await withCart(() => ({ items: ["mug"] })))()).text, await notes()]).toEqual([
+    "label",
+    ["mug"],
+  ]);
+});
+
+test("each run sees a variable that scope has set", async () => {
+  const signIn = (c) => (c.set("user", "Ada"), scope());
+  const send = await route(
+    keyed({ scope: signIn }),
+    twice((c) => c.json([c.var.user])),
+  );
+  expect((await send()).text).toBe('["Ada"]');
+});
+
 test("in every(), what follows it runs, and is never left out of a second run", async () => {
   const fee = (c, next) => write(c.var.db, "fee").then(next);
   const send = await route(
@@ -126,6 +158,15 @@ test("in any composed chain, mounted or not, a second run is refused, and alone 
       text: expect.stringContaining("composed"),
     });
   expect([(await (await mounted(keyed(), fee))()).text, await notes()]).toEqual(["label", ["fee"]]);
+});
+
+test("a GET with a key, as at the end of a redirect, is keyed only where its own route asks", async () => {
+  const app = new Hono().get("/visit", keyed(), (c) => write(pool).then(() => c.text("ok")));
+  const send = await serve(app.use(keyed()).get("/terms", (c) => c.text("terms")));
+  const get = (path) => send({ method: "GET", body: null, path });
+  expect([await get("/terms"), await keys()]).toMatchObject([{ text: "terms" }, 0]);
+  expect([await get("/visit"), await get("/visit")]).toMatchObject([{ replayed: false }, { replayed: true }]);
+  expect([await get("/terms"), await notes()]).toMatchObject([{ text: "terms" }, ["note"]]);
 });
 
 test("before a whole app, it lets reads through and leaves an unknown path its 404", async () => {

@@ -6,10 +6,11 @@
 import type { Application, NextFunction, Request, Response } from "express";
 import { enclosing } from "../core/context";
 import type { Transaction } from "../core/transaction";
+import { restorerOf } from "../fetch/earlier-state";
 
 type Handler = (request: Request, response: Response, next: NextFunction) => unknown;
 
-/** An entry in the stack of a router or a route. Express 4 and 5 have no public way to one. */
+/** An entry in the stack of a router or a route. Express 4 and 5 do not export its class. */
 interface Layer {
   handle: Handler & { stack?: object[] };
   route?: unknown;
@@ -84,21 +85,25 @@ export class Following {
   searching = false;
   /** Whether such code has used the database, so that another run would lack its writes or trust its old reads. */
   private hasUnrepeatablePart = false;
+  /** Latest first: the handlers of a route share one `params`, which must end up as the first of them got it. */
+  private readonly paramRestorers: (() => void)[] = [];
 
   constructor(
     private readonly request: Request,
     /** Express's own `next`, from the last handler that it found. */
     private next: NextFunction,
   ) {
-    // A run's request inherits from the real one.
+    // The mark is a property, and no WeakSet entry, so that a run's request inherits it from the real one.
     if (KEYED in request)
       throw new Error("This request has met `idempotent` twice. Keep one before each route.");
     Object.assign(request, { [KEYED]: true });
     intercept(request.app);
   }
 
-  requireRepeatable(): void {
+  /** Prepares another run, or throws if part of the route cannot run again. */
+  rewind(): void {
     if (this.searching || this.hasUnrepeatablePart) throw new Error(CANNOT_REPEAT);
+    for (const restoreParams of this.paramRestorers) restoreParams();
   }
 
   /** The handler at `index`. `signal` is what the one before it passed to `next`: nothing, "route" or "router". */
@@ -126,8 +131,16 @@ export class Following {
     };
     return new Promise((resolve, reject) => {
       waiting.set(this.request, {
-        handler: (found) => (arrive(found.next), resolve(found)),
-        error: (error, next) => (arrive(next), (this.hasUnrepeatablePart = true), reject(error)),
+        handler: (found) => {
+          arrive(found.next);
+          this.paramRestorers.unshift(restorerOf(found.routing.params));
+          resolve(found);
+        },
+        error: (error, next) => {
+          arrive(next);
+          this.hasUnrepeatablePart = true;
+          reject(error);
+        },
       });
       this.searching = true;
       this.next(signal);

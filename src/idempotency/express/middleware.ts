@@ -3,11 +3,12 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { finished } from "node:stream";
 import type { NextFunction, Request, Response as ExpressResponse } from "express";
 import { Drafts } from "../fetch/drafts";
+import { replacementsFor, restorerOf } from "../fetch/earlier-state";
 import type { Body } from "../fetch/request";
-import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
+import { keyedRoute, passesThrough, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
 import { Following } from "./handlers";
-import { bodyOf, headOf, requestForRun, sessionRestorer, SharedChanges } from "./request";
+import { appStateOf, bodyOf, headOf, requestForRun, SharedChanges } from "./request";
 import { draftOf, MEMBERS, send } from "./response";
 
 /** Options of {@link idempotent}. `scope` gets Express's request. */
@@ -34,22 +35,29 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
     const [earlier, { locals, statusCode }] = [response.getHeaders(), response];
     const isUnread = !request.readableDidRead;
     const drafts = new Drafts().divert(response, MEMBERS);
-    const restoreSession = sessionRestorer(request);
+    // A session is saved whatever becomes of the transaction, so a rolled-back run's changes to it must be undone.
+    const restoreSession = restorerOf((request as { session?: Record<string, unknown> }).session ?? {});
+    let replacedFields: () => object, replacedLocals: () => object;
     const shared = new SharedChanges(request);
     let latest: ServerResponse | undefined;
 
     const run = (db: Tx, body: Body): Promise<Response> =>
       new Promise((resolve, reject) => {
-        if (latest) {
-          following.requireRepeatable();
+        const isRepeat = latest !== undefined;
+        if (isRepeat) {
+          following.rewind();
           restoreSession();
           shared.undo();
+        } else {
+          // Noted only now, since `scope` may have added to the request.
+          replacedFields = replacementsFor(appStateOf(request), "req");
+          replacedLocals = replacementsFor(locals, "res.locals");
         }
-        const own = requestForRun(request, isUnread ? body : undefined);
+        const own = requestForRun(request, isUnread ? body : undefined, isRepeat ? replacedFields() : {});
         const answered = (answer: Response): void =>
           following.searching && !drafts.own ? reject(new Error(LEFT_THE_WORK)) : resolve(answer);
         const draft = (latest = draftOf(response, own, earlier, answered));
-        Object.assign(draft, { statusCode, locals: { ...locals, db } });
+        Object.assign(draft, { statusCode, locals: { ...locals, ...(isRepeat && replacedLocals()), db } });
 
         function fail(error: Error): void {
           if (draft === latest) shared.copyFrom(own);
@@ -92,7 +100,8 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
 
   return (incoming, response, next) => {
     const request = incoming as Request;
-    if (onlyReads(request.method, request.get(KEY_HEADER))) return next();
+    const isOnGetRoute = (request.route as { methods?: { get?: true } } | undefined)?.methods?.get === true;
+    if (passesThrough(request.method, request.get(KEY_HEADER), isOnGetRoute)) return next();
     const following = new Following(request, next);
     // A falsy error would send Express on to the handler, unprotected.
     answer(request, response as ExpressResponse, following).catch((error: unknown) =>

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import type { Request } from "express";
-import { copyOf } from "../fetch/drafts";
+import { copyOf } from "../fetch/earlier-state";
 import { readBytes, type Body, type Head } from "../fetch/request";
 
 /** A file as multer leaves it, in memory or on disk. */
@@ -25,7 +25,7 @@ const PARSER_GOES_AFTER =
   "A middleware has read this request's body, and left too little of it to tell a retry from another request. " +
   "Put that middleware after `idempotent`.";
 
-/** The host is not compared, so any will do. */
+/** The method, URL and headers in the shape of a web `Request`. The host is not compared, so any will do. */
 export function headOf({ method, originalUrl, headers }: Request): Head {
   const url = `http://host${originalUrl.replace(/^\w+:\/\/[^/]*/, "")}`;
   return { method, url, headers: new Headers(headers as Record<string, string>) };
@@ -47,7 +47,7 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<Body |
   return { json: body, files: uploads.length > 0 ? await Promise.all(uploads.map(describe)) : undefined };
 }
 
-/** Not the name on disk, which is new in each attempt. */
+/** What a retry must repeat of an upload. That leaves out its name on disk, which is new in each attempt. */
 async function describe({ fieldname, originalname, buffer, path }: Upload): Promise<string[]> {
   if (!buffer && !path) throw new Error(PARSER_GOES_AFTER);
   const hash = createHash("sha256");
@@ -55,9 +55,12 @@ async function describe({ fieldname, originalname, buffer, path }: Upload): Prom
   return [fieldname, originalname, hash.digest("hex")];
 }
 
-/** The request for one run, which keeps what that run puts on it. With `unread` bytes, a parser can read it. */
-export function requestForRun(request: Request, unread: Body | undefined): Request {
-  const own = Object.create(request) as Request;
+/**
+ * The request for one run. It starts with `fields` in place of the real request's, and keeps what the run puts on it.
+ * With `unread` bytes, a parser can read it.
+ */
+export function requestForRun(request: Request, unread: Body | undefined, fields: object): Request {
+  const own = Object.create(request, Object.getOwnPropertyDescriptors(fields)) as Request;
   if ("body" in request) own.body = copyOf<unknown>(request.body);
   if (unread) {
     Reflect.apply(Readable, own, [{ autoDestroy: false, read() {} }]);
@@ -81,7 +84,7 @@ export class SharedChanges {
 
   copyFrom(own: Request): void {
     for (const [name, value] of Object.entries(own)) {
-      // These are the run's own stream and `next`.
+      // The run's own stream, socket and `next` must not replace the real request's.
       if (name.startsWith("_") || name === "socket" || name === "next") continue;
       if (!this.before.has(name)) this.before.set(name, Reflect.get(this.request, name));
       Reflect.set(this.request, name, value);
@@ -89,21 +92,15 @@ export class SharedChanges {
   }
 
   undo(): void {
-    // Express is part of the way through its routers, and keeps its place in these.
+    // Express is part of the way through its routers, and keeps its place in these fields.
     for (const name of ["url", "baseUrl", "params", "route"]) this.before.delete(name);
     for (const [name, value] of this.before) Reflect.set(this.request, name, value);
   }
 }
 
-/**
- * Returns a function that puts the session back as it is now. A session is saved whatever becomes of the
- * transaction, so a run that emptied the cart and was rolled back would leave the next run nothing to order.
- */
-export function sessionRestorer(request: Request): () => void {
-  const session = (request as { session?: Record<string, unknown> }).session ?? {};
-  const before = copyOf({ ...session });
-  return () => {
-    for (const name of Object.keys(session)) delete session[name];
-    Object.assign(session, copyOf(before));
-  };
-}
+/** The fields of a request that are Node's and Express's own, or that each run gets afresh in another way. */
+const NOT_APP_STATE = /^(_.*|body|rawBody|session|params|route|rawHeaders|rawTrailers|socket|client|res)$/;
+
+/** What earlier middleware has put on the request. */
+export const appStateOf = (request: Request): object =>
+  Object.fromEntries(Object.entries(request).filter(([name]) => !NOT_APP_STATE.test(name)));

@@ -1,6 +1,5 @@
 /** Express and Hono give a request one response object, and a keyed route may run several times. */
 import { AsyncLocalStorage } from "node:async_hooks";
-import { isPlain } from "../core/fingerprint";
 
 type Members = Record<string, unknown>;
 
@@ -47,11 +46,4 @@ export class Drafts {
   end(): void {
     this.latest = undefined;
   }
-}
-
-/** Parsed input for one run. A handler may change its input, and the next run must not see that. */
-export function copyOf<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(copyOf) as T;
-  if (typeof value !== "object" || value === null || !isPlain(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copyOf(field)])) as T;
 }

@@ -9,7 +9,7 @@ export interface StoredResponse {
   headers: [string, string][];
   /** Base64. */
   body: string;
-  /** Of the request: see `comparable`. Rows from before this field have none, and match any. */
+  /** A hash of the request's long numbers, from `comparable`. Rows from before this field have none, and match any. */
   digits?: string;
 }
 
@@ -20,7 +20,7 @@ export async function toStored(response: Response): Promise<StoredResponse> {
   return { status, statusText, headers, body: Buffer.from(await response.arrayBuffer()).toString("base64") };
 }
 
-/** These describe one connection. A body that was streamed is now sent whole, and "chunked" would make it unreadable. */
+/** Headers that describe one connection. A body that was streamed is now sent whole, and "chunked" would make it unreadable. */
 const HOP_BY_HOP = ["transfer-encoding", "connection", "keep-alive", "trailer"];
 
 export function fromStored(
@@ -73,14 +73,18 @@ export function problem(status: number, members: object, headers: Record<string,
   );
 }
 
-/** Only a stored cancel comes with `stored`, its further headers. That closes the key, where a refusal leaves it be. */
+/** A refusal leaves its key as it was. A cancel that has closed the key passes `cancelHeaders`, and is a rejection. */
 export function refusal(
   reason: keyof typeof REFUSALS,
   docsUrl: string | undefined,
-  stored?: object,
+  cancelHeaders?: object,
 ): Response {
   const { status, message: detail, retryAfterSeconds } = REFUSALS[reason];
   const { url: type, headers } = describeRefusal(reason, docsUrl);
-  const mark = stored ? { kind: "rejection", details: { reason } } : { kind: "refusal" };
-  return problem(status, { type, detail, ...mark, reason, retryAfterSeconds }, { ...headers, ...stored });
+  const mark = cancelHeaders ? { kind: "rejection", details: { reason } } : { kind: "refusal" };
+  return problem(
+    status,
+    { type, detail, ...mark, reason, retryAfterSeconds },
+    { ...headers, ...cancelHeaders },
+  );
 }

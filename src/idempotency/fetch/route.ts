@@ -30,7 +30,7 @@ export interface Exchange<Tx, B extends Body> {
   run(db: Tx, body: B): Response | Promise<Response>;
 }
 
-/** The caller can put these right and send the same key: bad input, not signed in, too slow, too fast. */
+/** The caller can put the cause of these statuses right and send the same key: bad input, not signed in, too slow, too fast. */
 const NOT_FINAL = [400, 401, 408, 422, 429];
 
 function isFinal({ status, headers }: Response): boolean {
@@ -49,9 +49,13 @@ class NotFinal extends Error {
 /** The cookies that go with each run's answer. They are not stored, so only the attempt that ran sends them. */
 const cookies = new WeakMap<Answer, [string, string][]>();
 
-/** A middleware that stands before many routes also meets requests that only read, and those need no key. */
-export const onlyReads = (method: string, key: string | undefined): boolean =>
-  !key && ["GET", "HEAD", "OPTIONS"].includes(method);
+/**
+ * A middleware that stands before many routes also meets requests that only read, and those need no key. They may
+ * have one even so, because `fetch` repeats a POST's headers in the GET that follows its redirect. If that GET were
+ * keyed, a sign-in page could be stored and replayed as the POST's answer.
+ */
+export const passesThrough = (method: string, key: string | undefined, isOnGetRoute: boolean): boolean =>
+  ["GET", "HEAD", "OPTIONS"].includes(method) && !(key && isOnGetRoute);
 
 /** Checks the options, and returns the function that answers one request. */
 export function keyedRoute<Tx, Source>(
@@ -107,7 +111,7 @@ export function keyedRoute<Tx, Source>(
       return stored ? fromStored(stored, more) : refusal("cancelled", docsUrl, Object.fromEntries(more));
     } catch (error) {
       if (error instanceof NotFinal) return error.response;
-      // A `once` in the handler was refused. That is about its own key, so this request's key stays free.
+      // A `once` in the handler was refused. The refusal is about the key of that `once`, so this request's key stays free.
       if (error instanceof IdempotencyError && error.reason in REFUSALS)
         return refusal(error.reason, docsUrl);
       throw error;

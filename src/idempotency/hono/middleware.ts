@@ -2,10 +2,11 @@ import type { Context, Env, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { findTargetHandler } from "hono/utils/handler";
 import { formEntries } from "../core/fingerprint";
-import { copyOf, Drafts } from "../fetch/drafts";
+import { Drafts } from "../fetch/drafts";
+import { copyOf, replacementsFor } from "../fetch/earlier-state";
 import { readBytes, readBody, unread, type Body } from "../fetch/request";
 import { thrownResponse } from "../fetch/response";
-import { keyedRoute, onlyReads, type RouteOptions } from "../fetch/route";
+import { keyedRoute, passesThrough, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
 
 /** Options of {@link idempotent}. `scope` gets Hono's context. */
@@ -32,19 +33,20 @@ export function idempotent<Tx, E extends Env = any>(
   const serve = keyedRoute(options);
 
   return async (c: Context, next) => {
-    if (onlyReads(c.req.method, c.req.header(KEY_HEADER))) return next();
     const { raw, routeIndex } = c.req;
-    const valid = (["json", "form", "query"] as const).map(
+    const mounted = matchedRoutes(c)[routeIndex]!;
+    if (passesThrough(c.req.method, c.req.header(KEY_HEADER), mounted.method === "GET")) return next();
+    const valid = (["json", "form", "query", "param", "header", "cookie"] as const).map(
       (part) => [part, c.req.valid(part as never)] as const,
     );
-    const variables = c.var as object;
+    let variables: object, replacedVariables: () => object;
     const drafts = new Drafts()
       .divert(c, [...RESPONSE, ...HELPERS, ...VARIABLES])
       .divert(c.req, ["raw", "routeIndex"]);
     let latest: (Context & { routeIndex: number }) | undefined;
 
     // A second run calls the handlers that Hono matched, so it would leave out whatever else is composed into `next`.
-    let isRepeatable = !COMBINERS.test(findTargetHandler(matchedRoutes(c)[routeIndex]!.handler).name);
+    let isRepeatable = !COMBINERS.test(findTargetHandler(mounted.handler).name);
     function runFirst(): Promise<void> {
       const running = next();
       // Hono's own `next` moves on to the following handler at once.
@@ -55,9 +57,12 @@ export function idempotent<Tx, E extends Env = any>(
     async function run(db: Tx, body: Body): Promise<Response> {
       const isFirst = !latest;
       if (!isFirst && !isRepeatable) throw new Error(COMPOSED);
+      // Read only now, since `scope` may have set a variable.
+      variables ??= c.var as object;
+      replacedVariables ??= replacementsFor(variables, "c.var");
       const request = { raw: isFirst || !Buffer.isBuffer(body) ? raw : unread(raw, body), routeIndex };
       const draft = (latest = Object.assign(new (c.constructor as typeof Context)(raw), request));
-      setAll(draft, { ...variables, db });
+      setAll(draft, { ...variables, ...(!isFirst && replacedVariables()), db });
       // Hono sets `error` and then calls `onError`, whose page must not pass for the handler's answer and commit.
       // So the error is thrown on from here, and reaches `onError` after the rollback.
       Object.defineProperty(draft, "error", { set: rethrow });
@@ -75,10 +80,10 @@ export function idempotent<Tx, E extends Env = any>(
 
     const read = (maxBytes: number): Promise<Body | undefined> => readCached(c, maxBytes);
     const response = await serve(c as Context<E>, { request: raw, read, run }).finally(() => drafts.end());
-    // An earlier middleware, such as a logger, may look at these afterwards.
+    // An earlier middleware, such as a logger, may look at the run's variables and route afterwards.
     setAll(c, latest?.var ?? {});
     c.req.routeIndex = latest?.routeIndex ?? routeIndex;
-    // With the headers of earlier middleware, which belong to this request and are not stored.
+    // `newResponse` adds the headers of earlier middleware, which belong to this request and are not stored.
     const whole = c.newResponse(response.body, response);
     c.res = undefined;
     c.res = whole;
@@ -88,7 +93,7 @@ export function idempotent<Tx, E extends Env = any>(
 /** Hono's `next` works once, so a further run calls the matched handlers itself. */
 async function runAgainAfter(c: Context, index: number): Promise<void> {
   const following = matchedRoutes(c)[index + 1];
-  // Hono looks a handler's path parameters up by this.
+  // Hono looks a handler's path parameters up by `routeIndex`.
   c.req.routeIndex = index + 1;
   const response: unknown = await (following
     ? following.handler(c, () => runAgainAfter(c, index + 1))
@@ -96,7 +101,7 @@ async function runAgainAfter(c: Context, index: number): Promise<void> {
   if (response && !c.finalized) c.res = response as Response;
 }
 
-/** A validator reads the body through `c.req`, which keeps it. */
+/** Reads the body, or takes it from the cache of `c.req` if a validator has read it already. */
 async function readCached({ req }: Context, maxBytes: number): Promise<Body | undefined> {
   const cached = Object.keys(req.bodyCache);
   if (cached.length === 0) return readBody(req.raw, maxBytes);
