@@ -25,7 +25,8 @@ async function behindNetwork(handler) {
       headers,
       body: method === "GET" ? null : await incoming.text(),
     });
-    const sent = { key: headers.get("Idempotency-Key"), cancel: headers.has("Idempotency-Cancel"), headers };
+    const [key, cancel] = [headers.get("Idempotency-Key"), headers.has("Idempotency-Cancel")];
+    const sent = { method, key, cancel, headers };
     site.requests.push(sent);
     return site.network(() => handler(request), sent);
   });
@@ -46,6 +47,7 @@ async function startRoute({ waitMs, during } = {}) {
       const { rows } = await db.query(sql, [owner, cents]);
       await during?.();
       if (status === 204) return new Response(null, { status });
+      if (status === 303) return new Response(null, { status, headers: { Location: "/balance" } });
       return Response.json(status < 400 ? rows[0] : { error: "No funds" }, { status });
     }),
   );
@@ -120,7 +122,7 @@ describe("in a submission", () => {
   test.each([
     [402, "answer", ["run", "run"]],
     [402, "request", ["run", "run", "cancel"]],
-    [409, "request", ["run", "run", "run"]],
+    [409, "request", ["run", "run", "cancel"]],
     [422, "answer", ["run", "run", "cancel"]],
     [500, "answer", ["run", "run", "run", "run", "cancel"]],
   ])("a %i after a lost %s ends rejected, with the route's own error", async (status, lost, kinds) => {
@@ -130,6 +132,36 @@ describe("in a submission", () => {
     form.submit({ cents: 1, status });
     await form.ends("rejected");
     expect([form.getState().error.status, route.kinds(), await route.rows()]).toEqual([status, kinds, []]);
+  });
+
+  test.each([
+    ["is a rejection", {}, "rejected", 0],
+    ["is retried if it has Retry-After", { "Retry-After": "0" }, "succeeded", 1],
+  ])("a 409 that is not stored, as an error handler's is, %s", async (_, headers, status, rows) => {
+    const route = await startRoute();
+    route.network = (pass) =>
+      route.requests.length > 1 ? pass() : new Response("Taken", { status: 409, headers });
+    const form = formOn(fetchMutation(route.url));
+    form.submit({ cents: 1 });
+    await form.ends(status);
+    expect(await route.rows()).toHaveLength(rows);
+  });
+
+  test.each([
+    ["the route's own ends in a page", () => new Response("<h1>Sign in</h1>"), (pass) => pass()],
+    [
+      "one from before the route ends in JSON",
+      () => Response.json({}),
+      (_, url) => Response.redirect(url, 303),
+    ],
+  ])("a redirect is an error that says what to do, if %s", async (_, get, post) => {
+    const route = await startRoute();
+    route.network = (pass, { method }) => (method === "GET" ? get() : post(pass, route.url));
+    const attempt = fetchMutation(route.url)(
+      { cents: 1, status: 303 },
+      { context: { idempotencyKey: "key" } },
+    );
+    await expect(attempt).rejects.toThrow("must answer with JSON");
   });
 
   test("a 403 from before the route proves nothing about a lost answer", async () => {

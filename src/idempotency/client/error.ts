@@ -36,7 +36,8 @@ export class ResponseError extends Error {
     const { detail, message, error } = Object(body) as Record<string, unknown>;
     const explanation = [detail, message, error].find((text): text is string => typeof text === "string");
     const oddity = response.redirected ? ", after a redirect" : ok ? ", but not with JSON" : "";
-    super(explanation ?? `The server answered ${status}${oddity}.`);
+    const remedy = oddity && " The route must answer with JSON itself.";
+    super(explanation ?? `The server answered ${status}${oddity}.${remedy}`);
     this.status = status;
     this.body = body;
     // A 200 that is not JSON may be a sign-in page, and an error after a redirect may follow a commit.

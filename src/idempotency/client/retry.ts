@@ -50,7 +50,10 @@ export function judge(error: unknown, wasCancel?: boolean): Verdict {
   // In such an app a cancel's first 412 is not yet a replay, so ask again.
   if (wasCancel && httpStatus === 412) return "retry";
   // In such an app the wait that a 409 asks for is the only sign of work in progress.
-  if (httpStatus === 409 && headers?.get("Retry-After") && !isPlainRoute) return "in-progress";
+  const asksToWait = headers?.get("Retry-After");
+  if (httpStatus === 409 && asksToWait && !isPlainRoute) return "in-progress";
+  // A conflict that a plain route throws is never stored, so no retry would come back as a replay.
+  if (httpStatus === 409 && !asksToWait && isPlainRoute && !wasCancel) return "denied";
   // Timed out, in conflict, or asked to slow down.
   if (httpStatus === 408 || httpStatus === 409 || httpStatus === 429) return "retry";
   // A 401, say: the session may have ended after an earlier attempt got through.
