@@ -4,7 +4,7 @@ import { isObject, same } from "./same";
 
 /** A submission as it is kept between page loads. Saved ones outlive releases: add to this, never change it. */
 export interface Saved<Input, Output> {
-  /** Of this format. The app's own `version` option is `appVersion`. */
+  /** The version of this format. The app's own `version` option is `appVersion`. */
   version: 1;
   key: string;
   input: Input;

@@ -146,7 +146,7 @@ export function createSubmission<Input, Output>(
   }
 
   function resume(): void {
-    // The network may be back, or the owner: a session often loads a moment after its page.
+    // The network may be back, or the owner may now match: a session often loads a moment after its page.
     if (
       adoptSaved() ||
       state.status === "offline" ||

@@ -35,7 +35,7 @@ export function idempotencyContext(options: AdapterOptions): IdempotencyContext 
 
 function fromAdapter(options: AdapterOptions): IdempotencyContext {
   const calls = options.info?.calls.length;
-  // Lambda gives a procedure no way to set a header. An error's body says all that they would.
+  // Lambda gives a procedure no way to set a header. An error's body says all that its headers would.
   if ("event" in options)
     return { ...read({ ...options.event.multiValueHeaders, ...options.event.headers }), calls };
   if ("resHeaders" in options) {

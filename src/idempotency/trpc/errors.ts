@@ -32,21 +32,21 @@ function marked(error: TRPCError, mark: ErrorMark): TRPCError {
   return Object.defineProperty(error, MARK, { value: mark, configurable: true });
 }
 
-/** These say "not now" rather than "no": sign in, try again, slow down, you hung up. */
+/** Statuses that say "not now" rather than "no": sign in, try again, slow down, you hung up. */
 const NOT_FINAL = [401, 408, 429, 499];
 
-/** The answer to store for a resolver's error. If the error is not final, this throws it, and nothing is stored. */
+/** The answer to store for a resolver's error. An error that is not final is thrown, and nothing is stored. */
 export function toRejection(error: TRPCError): Answer {
   const { code, message } = error;
   if (REJECTION in error)
     return { ok: false, code, message, details: (error as unknown as Rejection).details };
 
-  // This is how tRPC wraps the refusal of a `once` in the resolver, which would otherwise be a 500.
+  // tRPC wraps the refusal of a `once` in the resolver as a 500, with the refusal as its cause.
   const { cause } = error;
   if (code === "INTERNAL_SERVER_ERROR" && cause instanceof IdempotencyError && cause.reason in REFUSALS)
     throw refusal(cause.reason, cause);
 
-  // This is how tRPC wraps a validator's error. The key stays free, for the corrected input.
+  // tRPC wraps a validator's error as a 400 with a cause. The key stays free, for the corrected input.
   const refused = errorMark(error)?.kind === "refusal";
   if (code === "BAD_REQUEST" && cause && !refused) throw marked(error, { kind: "invalid-input" });
 

@@ -9,7 +9,7 @@ export interface RequestInfo {
   signal?: AbortSignal;
 }
 
-/** A check before the middleware, such as a sign-in, would have answered sooner than this. */
+/** A check before the middleware, such as a sign-in, would have answered within this time. */
 const SLOW_MS = 5000;
 
 type Context = { key: string | undefined; setHeader?: (name: string, value: string) => void };
