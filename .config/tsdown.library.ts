@@ -4,6 +4,9 @@ import { defineConfig } from "tsdown";
 
 const outDir = resolve("dist/library");
 
+/** An app may take `fetchMutation` and the hooks without tRPC, and these files of types must still compile there. */
+const TYPES_WITH_OPTIONAL_TRPC = ["client/link.d.ts", "react/use-idempotent-mutation.d.ts"];
+
 /**
  * Builds src/idempotency into dist/library. That folder is the whole of the package @order-once/idempotency,
  * and the `order-once/*` paths point into it too.
@@ -18,8 +21,11 @@ export default defineConfig({
   // Fails the build on an import that the library's package.json does not declare.
   deps: { onlyBundle: [] },
   copy: [{ from: ["README.md", "LICENSE"], to: outDir }],
-  // In the source, `exports` names the .ts files, because bundlers follow it for an import of that folder.
   onSuccess() {
+    for (const file of TYPES_WITH_OPTIONAL_TRPC.map((name) => resolve(outDir, name))) {
+      writeFileSync(file, readFileSync(file, "utf8").replace(/^import .*"@trpc\//gm, "// @ts-ignore\n$&"));
+    }
+    // In the source, `exports` names the .ts files, because bundlers follow it for an import of that folder.
     const manifest = readFileSync("src/idempotency/package.json", "utf8");
     writeFileSync(resolve(outDir, "package.json"), manifest.replaceAll("/index.ts", "/index.js"));
   },

@@ -2,12 +2,14 @@ import type { MutateOptions, UseMutationOptions } from "@tanstack/react-query";
 import type { TRPCClientError } from "@trpc/client";
 import type { AnyTRPCRouter } from "@trpc/server";
 import { useInsertionEffect, useMemo, useRef } from "react";
-import { errorOf, type SubmissionError } from "../client/error";
+import { errorOf, type ResponseError, type SubmissionError } from "../client/error";
 import { isPending, type SubmissionState } from "../client/state";
 import type { Mutate, Submission, SubmissionOptions } from "../client/types";
 import { useForm, useReport } from "./use-form";
 
-type Failure = TRPCClientError<AnyTRPCRouter> | SubmissionError;
+type TrpcError = TRPCClientError<AnyTRPCRouter>;
+/** In an app without tRPC, `TrpcError` is `any`, and the server's errors come from `fetchMutation`. */
+type Failure = ([unknown] extends [TrpcError] ? ResponseError : TrpcError) | SubmissionError;
 
 /** Options of {@link useIdempotentMutation}. The callbacks are `useMutation`'s, and run once for a submission. */
 export type UseIdempotentMutationOptions<Input, Output, Context = unknown> = Pick<
