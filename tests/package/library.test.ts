@@ -1,5 +1,5 @@
 // The library's own package, installed alone in an empty project.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import manifest from "../../src/idempotency/package.json";
@@ -78,6 +78,14 @@ test("/client loads in an app that has no tRPC", async () => {
   expect(await run(path, `ls node_modules; node --input-type module -e '${script}'`)).toMatch(
     /^(?!.*@trpc).*function$/s,
   );
+});
+
+test("the types of /client compile in an app that has no tRPC, without skipLibCheck", async () => {
+  const app = `import { fetchMutation } from "${manifest.name}/client";
+    export const answer: Promise<string> = fetchMutation<number, string>("/api")(1);`;
+  writeFileSync(join(path, "app.mts"), app);
+  const tsc = join(ROOT, "node_modules/.bin/tsc");
+  expect(await run(path, `${tsc} --strict --noEmit --module nodenext app.mts`)).toBe("");
 });
 
 test('every file that says "use client" still does after the build', () => {
