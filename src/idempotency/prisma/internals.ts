@@ -106,8 +106,10 @@ export const decimalOf = (base: Client, value: string): unknown =>
 /** The text and the values of a raw query. */
 export function rawOf({ action, args }: Request): { text: string; values: unknown[] } | undefined {
   if (action !== "queryRaw" && action !== "executeRaw") return undefined;
-  if (!Array.isArray(args)) return args as { text: string; values: unknown[] };
-  return { text: String(args[0]), values: args.slice(1) };
+  if (Array.isArray(args)) return { text: String(args[0]), values: args.slice(1) };
+  // A tagged template has `text`, and a query of `$queryRawTyped` has only `sql`.
+  const { text, sql, values } = args as { text?: string; sql: string; values: unknown[] };
+  return { text: text ?? sql, values };
 }
 
 /** Whether a write that failed had nested writes, some of which Prisma may have made already. */
