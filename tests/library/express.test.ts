@@ -139,6 +139,21 @@ describe("what came before it left something, which a stopped run has changed", 
     expect([(await send()).status, await notes()]).toEqual([200, ["mug"]]);
   });
 
+  test("a list of class instances is whole again too", async () => {
+    class Item {
+      name = "mug";
+    }
+    const send = await route(
+      leaving(() => ({ items: [new Item()] })),
+      keyed(),
+      async (req, res) => {
+        for (const { name } of req.left.items.splice(0)) await write(pool, name);
+        res.send(await label());
+      },
+    );
+    expect([(await send()).status, await notes()]).toEqual([200, ["mug"]]);
+  });
+
   test("a Map is whole again too, with what scope has put in it", async () => {
     const signIn = (req) => (req.left.set("user", "Ada"), scope());
     const send = await route(

@@ -9,10 +9,15 @@ const MAX_CHARACTERS = 50_000_000;
 /**
  * SHA-256 of a procedure's path and its input, or `undefined` for input that has no stable text,
  * such as a file or a stream. Field order does not matter, and a field that is `undefined` is absent.
+ * A class instance without `toJSON` has no stable text either, unless `readsInstances` lets its fields stand for it.
  *
  * Fingerprints are stored, so a change to this text would turn honest retries into refusals.
  */
-export function fingerprint(path: string, input: unknown): string | undefined {
+export function fingerprint(
+  path: string,
+  input: unknown,
+  { readsInstances = false } = {},
+): string | undefined {
   let values = 0;
   let characters = 0;
 
@@ -37,10 +42,11 @@ export function fingerprint(path: string, input: unknown): string | undefined {
     if (value instanceof Set) return `Set${inner([...value])}`;
     if (value instanceof Uint8Array) return counted(`Bytes(${Buffer.from(value).toString("base64")})`);
     if (hasToJSON(value)) return `JSON(${inner(value.toJSON())})`;
-    if (!isPlain(value)) throw new Unsupported();
+    if (!readsInstances && !isPlain(value)) throw new Unsupported();
 
-    const names = Object.keys(value).filter((name) => value[name] !== undefined);
-    const fields = names.sort().map((name) => `${counted(JSON.stringify(name))}:${inner(value[name])}`);
+    const object = value as Record<string, unknown>;
+    const names = Object.keys(object).filter((name) => object[name] !== undefined);
+    const fields = names.sort().map((name) => `${counted(JSON.stringify(name))}:${inner(object[name])}`);
     return `{${fields.join()}}`;
   }
 

@@ -44,11 +44,11 @@ export function replacementsFor(fields: object, holderName: string): () => Field
   };
 }
 
-/** A hash of plain data, a model or a simple instance. A service such as a pool holds functions, and has no hash. */
+/** A hash of plain data and models. A service such as a pool holds functions or a cycle, and has no hash. */
 function hashOfData(value: unknown): string | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   try {
-    return fingerprint("", value) ?? (Symbol.iterator in value ? undefined : fingerprint("", { ...value }));
+    return fingerprint("", value, { readsInstances: true });
   } catch {
     // A getter or a `toJSON` of the app's has thrown, which must not fail a request that may never run again.
     return undefined;
