@@ -1,4 +1,5 @@
 // Savepoints, isolation, conflicts, and keyed calls inside keyed calls.
+import { makeTypedQueryFactory } from "@prisma/client/runtime/client";
 import { TRPCError } from "@trpc/server";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { afterCommit, derivedKey, once } from "../../src/idempotency/index";
@@ -18,6 +19,13 @@ const withKey = (key, work, options) => once({ store, scope: me.id, key, ...opti
 const write = (text, client = db) => client.note.create(me.note(text));
 const fail = () => Promise.reject(new Error("Failed on purpose"));
 const ignore = () => {};
+
+test("a query of $queryRawTyped joins the work", async () => {
+  // What `prisma generate --sql` would make.
+  const count = makeTypedQueryFactory('SELECT count(*)::int AS notes FROM "Note" WHERE owner = $1');
+  const work = () => write("a").then(() => db.$queryRawTyped(count(me.id)));
+  expect((await withKey("key", work)).value).toEqual([{ notes: 1 }]);
+});
 
 describe("$transaction is a savepoint", () => {
   test("if it throws and that is caught, only its writes are undone, whichever client made them", async () => {
@@ -201,6 +209,26 @@ describe("a keyed call inside keyed work", () => {
     ]);
     expect(value).toEqual(["here", "there"]);
     expect(await withKey("key", fail, elsewhere)).toEqual({ value: "there", replayed: true });
+  });
+
+  test("with the outer call's key has a row of its own in another table", async () => {
+    await db.$executeRaw`CREATE TABLE "OtherKey" (LIKE "IdempotencyKey" INCLUDING ALL)`;
+    const inner = () =>
+      withKey("key", () => write("inner"), { store: prismaStore(db, { table: "OtherKey" }) });
+    await withKey("key", inner);
+    expect([(await inner()).replayed, await me.notes()]).toEqual([true, ["inner"]]);
+  });
+
+  test("with the outer call's key keeps that key for the longer retention", async () => {
+    const hour = 3_600_000;
+    const within = (key, outer, inner) =>
+      withKey(key, () => withKey(key, ignore, { retentionMs: inner * hour }), { retentionMs: outer * hour });
+    await within("a", 1, 5);
+    await within("b", 5, 1);
+    for (const key of ["a", "b"]) {
+      const [{ createdAt, expiresAt }] = await store.lookUp({ scope: me.id, key });
+      expect(Math.round((expiresAt - createdAt) / hour)).toBe(5);
+    }
   });
 
   test("works on a store of six methods that a user wrote", async () => {

@@ -3,7 +3,7 @@
  * another after each conflict or step. The `afterCommit` callbacks of the try that commits run last.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { limitStatements } from "../sql/statements";
+import { keepLonger, limitStatements } from "../sql/statements";
 import { transactionsOf, type Opened } from "./adapt";
 import { inKeyedWork, probes, runIn } from "./context";
 import { runInTurn, type NamedStore } from "./duplicates";
@@ -73,7 +73,7 @@ export async function execute<Tx, D extends Done>(
 function keysOf<Tx>(store: Store<Tx>, attempt: Attempt): NamedStore<Opened<Tx>> {
   const { open, database, table } = transactionsOf(store);
   /** An attempt needs no row if it has no key, or if a call around it holds that key already. */
-  const needsRow = ({ parent }: Transaction): boolean => attempt.keyed && !holds(parent, attempt);
+  const needsRow = (transaction: Transaction): boolean => attempt.keyed && !holderAround(transaction);
   return {
     transaction: Object.assign<Store<Opened<Tx>>["transaction"], { database: object; table?: string }>(
       (claim, work) => open(claim, work),
@@ -82,7 +82,11 @@ function keysOf<Tx>(store: Store<Tx>, attempt: Attempt): NamedStore<Opened<Tx>> 
     async claim({ transaction, tx }, claim) {
       transaction.claim = attempt;
       if (needsRow(transaction)) return await store.claim(tx, claim);
-      if (!transaction.parent) await limitStatements((...sql) => transaction.send(...sql), claim);
+      const send = transaction.send.bind(transaction);
+      if (!transaction.parent) await limitStatements(send, claim);
+      // The outer call's row stands for this call too, so it must last for the retention of both.
+      if (claim.retentionMs > (holderAround(transaction)?.claim.retentionMs ?? Infinity))
+        await keepLonger({ send, table: transaction.driver.table }, claim);
       return { kind: "claimed" };
     },
     save: ({ transaction, tx }, claim, answer) =>
@@ -93,10 +97,15 @@ function keysOf<Tx>(store: Store<Tx>, attempt: Attempt): NamedStore<Opened<Tx>> 
   };
 }
 
-function holds(transaction: Transaction | undefined, claim: Claim): boolean {
-  if (!transaction) return false;
-  const { scope, key } = transaction.claim;
-  return (scope === claim.scope && key === claim.key) || holds(transaction.parent, claim);
+/** The transaction around a nested call that holds the same key in the same table, if there is one. */
+function holderAround({
+  parent,
+  claim: { scope, key },
+  driver: { table },
+}: Transaction): Transaction | undefined {
+  for (let outer = parent; outer; outer = outer.parent) {
+    if (outer.claim.scope === scope && outer.claim.key === key && outer.driver.table === table) return outer;
+  }
 }
 
 /** A probe's key is looked for inside the attempt's, since an action or an app may add to the key that it is given. */

@@ -97,7 +97,23 @@ export function limitStatements(send: Send, { transactionMs }: Claim): Promise<u
   return send(`SELECT ${tighten("statement_timeout", "$1")}`, [timeout(transactionMs)]);
 }
 
-/** A key's committed row always has its answer, since the claim and the save share a transaction. */
+/** Makes a row that this transaction holds last for `retentionMs` at least. */
+export async function keepLonger(
+  { send, table }: { send: Send; table?: string },
+  claim: Claim,
+): Promise<void> {
+  if (!table)
+    throw new Error("A nested call has its outer call's key. Give that one the longer retentionMs.");
+  await send(
+    `UPDATE ${table} SET "expiresAt" = greatest("expiresAt", ${fromNow("$3")}) WHERE "scope" = $1 AND "key" = $2`,
+    [claim.scope, claim.key, claim.retentionMs],
+  );
+}
+
+/**
+ * A key's committed row always has its answer, since the claim and the save share a transaction. A step's row has
+ * none while its call is under way.
+ */
 export async function findKey(sql: Sql, { scope, key }: RowId): Promise<Finished | undefined> {
   const [row] = await sql.send(
     `SELECT "fingerprint", "answer" FROM ${sql.table} WHERE "scope" = $1 AND "key" = $2 AND "expiresAt" > now()`,
