@@ -94,6 +94,15 @@ describe("node-postgres", () => {
     expect(await call(pool)).toBe("done");
   });
 
+  test.each(["ROLLBACK", "BEGIN; SELECT 1; COMMIT"])(
+    "hiding the refusal of %j commits nothing",
+    async (sql) => {
+      const work = (db) => write(drizzle(db), "a").then(() => db.query(sql).catch(() => {}));
+      await expect(keyed(store, work)).rejects.toThrow("Nothing was stored");
+      expect(await me.notes()).toEqual([]);
+    },
+  );
+
   test("afterCommit is undone by ROLLBACK TO SAVEPOINT", async () => {
     const ran = [];
     await keyed(store, async (db) => {

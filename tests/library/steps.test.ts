@@ -42,6 +42,13 @@ test("the call is made once, outside transactionMs, and the rows are those of th
   expect([await me.notes(), committed.mock.calls.length]).toEqual([["before", "after pi"], 1]);
 });
 
+test("a step after a session's lock is an error, and makes no call", async () => {
+  const call = vi.fn();
+  const work = (tx) => tx.$executeRaw`SELECT pg_advisory_lock(24)`.then(() => step("intent", null, call));
+  await expect(keyed(work)).rejects.toThrow("Use `pg_advisory_xact_lock`");
+  expect(call).not.toHaveBeenCalled();
+});
+
 test("twenty calls are under way at once on a pool of one connection", async () => {
   const meet = meeting(20);
   const work = () => step("intent", null, (_, key) => meet().then(() => key));

@@ -20,6 +20,12 @@ export function statementsIn(sql: string): string[] {
 
 const BEGINS_OR_ENDS = /^(BEGIN|(START|PREPARE)\s+TRANSACTION|COMMIT|END|ABORT|ROLLBACK(?![^]*\sTO\s))\b/i;
 
+const IN_A_TRANSACTION =
+  "Keyed work is in a transaction already, and must not begin or end one. Use your client's nested transaction, " +
+  "or a connection from an ambient pool.";
+
+export const SESSION_LOCK = /\bpg_(try_)?advisory_lock(_shared)?\s*\(/i;
+
 /** Sends one statement of the work whose text is known. */
 export function rawStatement<Native, T>(
   open: Transaction<Native>,
@@ -29,10 +35,12 @@ export function rawStatement<Native, T>(
 ): Promise<T> {
   const statements = statementsIn(sql);
   if (statements.some((statement) => BEGINS_OR_ENDS.test(statement))) {
-    return Promise.reject(
-      new Error("Keyed work is in a transaction already, and must not begin or end one. Use a savepoint."),
-    );
+    const error = new Error(IN_A_TRANSACTION);
+    // Work that hid this error would commit what it meant to roll back, or lack the writes in a text with a BEGIN.
+    if (statements.length > 1 || /^(ROLLBACK|ABORT)/i.test(statements[0]!)) open.root.forbidCommit(error);
+    return Promise.reject(error);
   }
+  if (SESSION_LOCK.test(sql)) open.root.tookSessionLock = true;
   const commands = statements
     .map((statement) => SAVEPOINT_COMMAND.exec(statement))
     .filter((found) => !!found);

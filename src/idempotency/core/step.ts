@@ -90,6 +90,9 @@ export function step<Input, Result>(
   if (open.undone) return Promise.reject(new Error(`The step "${label}" came after a rollback.`));
   if (!owner.driver.send || !attempt.codec) return fail("needs one of the library's stores.");
   if (!inputFingerprint) return fail("needs plain data as its input: no file, stream or class instance.");
+  // The unlock would come after the rollback and be refused, and the lock would stay on a connection in the pool.
+  if (root.tookSessionLock)
+    return fail("comes after a session's advisory lock. Use `pg_advisory_xact_lock`.");
   if (steps.size >= MAX_STEPS && !steps.has(key)) return fail(`is one more than the limit of ${MAX_STEPS}.`);
 
   const known = steps.get(key) ?? steps.set(key, { inputFingerprint }).get(key)!;
@@ -143,7 +146,7 @@ export async function callDueSteps({ due }: Attempt, error: unknown): Promise<Re
 async function callOnce(
   { driver, claim }: Transaction,
   label: string,
-  input: string,
+  inputFingerprint: string,
   makeCall: () => Promise<string>,
 ): Promise<string | Refusal> {
   const sql = { table: driver.table!, send: driver.send!.bind(driver, undefined) };
@@ -151,7 +154,7 @@ async function callOnce(
   const row = {
     scope: claim.scope,
     key: claim.key + STEP_MARK + keyFor(claim, label),
-    fingerprint: [claim.fingerprint, input, randomUUID()].join(" "),
+    fingerprint: [claim.fingerprint, inputFingerprint, randomUUID()].join(" "),
   };
   const giveUpAt = performance.now() + claim.waitMs;
 
@@ -173,9 +176,9 @@ async function callOnce(
       }
     }
     const stored = await findKey(sql, row);
-    const [request, storedInput] = stored?.fingerprint.split(" ") ?? [claim.fingerprint, input];
+    const [request, storedInput] = stored?.fingerprint.split(" ") ?? [claim.fingerprint, inputFingerprint];
     if (request !== claim.fingerprint) return { kind: "refused", reason: "key-reused" };
-    if (storedInput !== input) throw new Error(`The step "${label}" ${OTHER_INPUT}`);
+    if (storedInput !== inputFingerprint) throw new Error(`The step "${label}" ${OTHER_INPUT}`);
     if (stored?.answer) return stored.answer;
     if (performance.now() >= giveUpAt) return { kind: "refused", reason: "in-progress" };
     await sleep(pauseMs);

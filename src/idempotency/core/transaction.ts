@@ -42,10 +42,12 @@ export class Transaction<Native = unknown> {
   child?: Transaction<Native>;
   outsideCalls = 0;
   /** How many queries and savepoints the work has started in all. */
-  started = 0;
+  startedCount = 0;
   /** Whether the work has returned. A query that fails after that has no caller left to notice. */
   returned = false;
-  /** Called when the work returns. */
+  /** Whether the work has taken a lock that a rollback does not release. Kept on the root. */
+  tookSessionLock = false;
+  /** Called by `drain`, so that a borrowed transaction which the work left open can give up. */
   onReturn?: () => void;
 
   private state: "open" | "ending" | "kept" | "undone" = "open";
@@ -192,7 +194,7 @@ export class Transaction<Native = unknown> {
       afterwards();
       if (--this.unfinished === 0) this.onFinished();
     };
-    this.started++;
+    this.startedCount++;
     this.unfinished++;
     operation.then(finish, (error: unknown) => {
       if (this.returned) this.forbidCommit(error);

@@ -122,12 +122,12 @@ export class Following {
 
   private find(signal: unknown): Promise<Found> {
     const transaction = enclosing<Transaction>()?.transaction;
-    const queriesBefore = transaction?.started;
+    const queriesBefore = transaction?.startedCount;
     const arrive = (next: NextFunction): void => {
       waiting.delete(this.request);
       this.next = next;
       this.searching = false;
-      if (transaction?.started !== queriesBefore) this.hasUnrepeatablePart = true;
+      if (transaction?.startedCount !== queriesBefore) this.hasUnrepeatablePart = true;
     };
     return new Promise((resolve, reject) => {
       waiting.set(this.request, {

@@ -1,4 +1,4 @@
-/** Stand-ins for the attempt's connection. Nothing that the work does to one outlasts the attempt. */
+/** Stand-ins for the attempt's connection. The listeners and properties that the work gives one end with the attempt. */
 import { EventEmitter } from "node:events";
 import type { PoolClient } from "pg";
 import { SHARED_POOL } from "../core/join";

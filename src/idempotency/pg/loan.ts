@@ -4,7 +4,7 @@
  */
 import { setImmediate } from "node:timers/promises";
 import type { Pool, PoolClient } from "pg";
-import { settingsIn, statementsIn } from "../core/raw-sql";
+import { SESSION_LOCK, settingsIn, statementsIn } from "../core/raw-sql";
 import { applyModes, savepoint, type Modes } from "../core/savepoint";
 import { ignore } from "../core/transaction";
 import { sqlOf, standIn, statement, valuesOf, type Open } from "./client";
@@ -12,7 +12,6 @@ import { sqlOf, standIn, statement, valuesOf, type Open } from "./client";
 const BEGIN = /^(?:BEGIN(?:\s+WORK|\s+TRANSACTION)?|START\s+TRANSACTION)\b([^]*)$/i;
 const SET_TRANSACTION = /^SET\s+TRANSACTION\b([^]*)$/i;
 const END = /^(?:(COMMIT|END)|ROLLBACK|ABORT)(?:\s+WORK|\s+TRANSACTION)?$/i;
-const SESSION_LOCK = /\bpg_(try_)?advisory_lock(_shared)?\s*\(/i;
 
 const resultOf = (command: string): object => ({ command, rowCount: null, oid: null, rows: [], fields: [] });
 
@@ -48,7 +47,7 @@ export function lend(owner: Open): PoolClient {
   }
 
   /** Two borrowers that each set their own tenant would be one session here, and the second would win. */
-  function claimSettings(args: unknown[]): void {
+  function refuseConflictingSettings(args: unknown[]): void {
     if (borrowed) return;
     for (const name of settingsIn(sqlOf(args), valuesOf(args)).map(String)) {
       const text = JSON.stringify([sqlOf(args), String(valuesOf(args))]);
@@ -70,7 +69,7 @@ export function lend(owner: Open): PoolClient {
     const command = statements.length === 1 ? statements[0]! : "";
     const [begin, modes, ending] = [BEGIN, SET_TRANSACTION, END].map((pattern) => pattern.exec(command));
 
-    claimSettings(args);
+    refuseConflictingSettings(args);
     if (ending) return end(Boolean(ending[1]));
     if (begin) borrowed ??= await beginSavepoint(owner, modesOf(begin[1]));
     else if (modes && borrowed) await applyModes(borrowed.inner, modesOf(modes[1]));
