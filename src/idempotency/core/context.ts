@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
 /** What this file needs to know of a transaction. The rest is in transaction.ts. */
-interface Scope {
+interface TransactionState {
   readonly committed: boolean;
   /** How many calls of `outside` are running in the transaction. */
   outsideCalls: number;
@@ -10,7 +10,7 @@ interface Scope {
 
 /** One level of nesting: a transaction, a savepoint or, with no `transaction`, a call of `outside`. */
 interface Frame {
-  transaction?: Scope;
+  transaction?: TransactionState;
   outer?: Frame;
 }
 
@@ -34,7 +34,7 @@ const shared = ((globalThis as Record<symbol, unknown>)[SHARED] ??= {
 /** The probes of running tests, by key, and the errors that are known to come from a database client. */
 export const { probes, databaseErrors } = shared;
 
-export function runIn<T>(transaction: Scope | undefined, work: () => T): T {
+export function runIn<T>(transaction: TransactionState | undefined, work: () => T): T {
   return shared.frames.run({ transaction, outer: shared.frames.getStore() }, work);
 }
 
@@ -54,7 +54,7 @@ export async function outside<T>(work: () => T | PromiseLike<T>): Promise<T> {
 }
 
 /** The innermost transaction around the caller that passes `test`, and whether `outside` lies in between. */
-export function enclosing<T extends Scope>(
+export function enclosing<T extends TransactionState>(
   test?: (transaction: T) => boolean,
 ): { transaction: T; viaOutside: boolean } | undefined {
   if (OLDER in globalThis) {

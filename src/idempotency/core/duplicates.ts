@@ -1,4 +1,7 @@
-/** Two optimisations for duplicates. `runOnce` alone gives the same answers, and so does another process. */
+/**
+ * Duplicates in one process wait in memory, and a recent key is replayed with one read. Correctness needs neither:
+ * `runOnce` alone gives the same answers, and so does another process.
+ */
 import { replay, runOnce, type Outcome, type Work } from "./run-once";
 import type { Claim, Finished, Store } from "./store";
 

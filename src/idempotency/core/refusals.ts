@@ -67,7 +67,7 @@ export function describeRefusal(
   return { url, headers: { Link: `<${url}>; rel="describedby"; type="text/html"`, ...delay } };
 }
 
-/** The work did not run, because of its key. */
+/** The library refused the call. After `unavailable` the work may have committed, so send the same key again. */
 export class IdempotencyError extends Error {
   override readonly name = "IdempotencyError";
   /** The HTTP status that fits. */

@@ -107,7 +107,7 @@ function join(db: Internals, { $client: database }: Internals): void {
     );
   } else joinPool(pool, database as Pool);
 
-  // The pool alone would make this a savepoint too, but a helper that imports `db` could not be called inside it.
+  // Left to the pool, `db.transaction` would borrow the connection, and a helper that imports `db` would wait for it.
   const { transaction } = Object.getPrototypeOf(session) as typeof session;
   const plainSession = Object.create(session, { client: { value: pool } }) as typeof session;
   session.transaction = async (...call) => {

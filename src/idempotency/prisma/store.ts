@@ -47,7 +47,7 @@ export function prismaStore<Tx extends RawClient>(
     connections: base._engineConfig.adapter?.config?.max,
     send,
     begin<T>(claim: Claim, body: (handle: Handle) => Promise<T>) {
-      const client = withCallers(ours, claim);
+      const client = clientForAttempt(ours, claim);
       const maxWait = options.connectMs ?? CONNECT_MS;
       async function run(bound: Client): Promise<T> {
         const handle = handleOf(bound)!;
@@ -69,7 +69,7 @@ export function prismaStore<Tx extends RawClient>(
           Object.assign(begun.handle, { [KEYED]: transaction }),
         );
       }
-      const client = withCallers(ours, claim);
+      const client = clientForAttempt(ours, claim);
       if ([base, begun?.client].some((known) => known?.$transaction === client.$transaction)) {
         return clientFor(client, transaction);
       }
@@ -88,7 +88,7 @@ export function prismaStore<Tx extends RawClient>(
 }
 
 /** The client for one attempt: the store's, with whatever the caller's own adds. Throws if that cannot be kept. */
-function withCallers(ours: Client, claim: Claim): Client {
+function clientForAttempt(ours: Client, claim: Claim): Client {
   const theirs = (claim.client ?? ours) as Client;
   if (!theirs._originalClient) return ours;
   // Prisma's transaction client has no `$connect`.
