@@ -10,7 +10,7 @@ import { runInTurn, type NamedStore } from "./duplicates";
 import { isConflict } from "./errors";
 import { runOnce, type Outcome } from "./run-once";
 import { callDueSteps, type Attempt } from "./step";
-import type { Claim, Store } from "./store";
+import type { Store } from "./store";
 import type { Transaction } from "./transaction";
 
 /** Each conflict has a winner, so a few tries clear a small crowd. Their pauses add up to 0.6 s at most. */
