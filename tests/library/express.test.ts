@@ -89,9 +89,7 @@ describe("after a conflict the rest runs again, and what came before does not, w
     const place = twice(({ body, visits, params, query }, res) =>
       res.status(201).json([body.cents, visits, params.id, query.via, res.locals.user]),
     );
-    // Express 4 does not await a handler, and a mounted app calls its handlers itself.
-    const caught = (req, res, next) => place(req, res, next).catch(next);
-    const send = await listen(mount(express().use(express.json(), before), keyed(), [price, caught]));
+    const send = await listen(mount(express().use(express.json(), before), keyed(), [price, place]));
 
     const order = { path: "/api/orders/7?via=web" };
     const answer = { status: 201, text: '[500,1,"7","web","Ada"]', headers: { visit: "1" } };
@@ -219,6 +217,52 @@ describe("what came before it left something, which a stopped run has changed", 
     );
     expect((await send()).text).toBe("label");
   });
+});
+
+test.each([
+  ["an app", (app, shop) => app.use("/", shop)],
+  ["a router", (app, shop) => app.use(express.Router().use(shop))],
+])("the error page of an app that is mounted on %s behind it comes after the rollback", async (_, mount) => {
+  const [app, shop, seen] = [express(), express(), []];
+  const note = (req, res, next) => (seen.push([req.app === shop, res.req === req]), next());
+  const fail = () => Promise.reject(new Error("No stock"));
+  shop.post("/orders", note, twice(fail));
+  shop.use((error, _, res, next) => write(pool, error.message).then(() => res.redirect("/cart"), next));
+  const { headers } = await (await listen(mount(app.use(keyed(), note), shop)))();
+  expect([headers.location, await notes(), await keys()]).toEqual(["/cart", ["No stock"], 0]);
+  expect(seen.flat()).toEqual([false, true, true, true, false, true, true, true]);
+});
+
+test.each([
+  ["no other", []],
+  ["an earlier", ["outer"]],
+])("a wrapper around res.json is put on once, with %s wrapper", async (_, earlier) => {
+  const envelope = (name) => (_, res, next) => {
+    const { json } = res;
+    res.json = (body) => json.call(res, { [name]: body });
+    next();
+  };
+  const send = await route(
+    ...earlier.map(envelope),
+    keyed(),
+    envelope("data"),
+    twice((_, res) => res.json(7)),
+  );
+  expect((await send()).text).toBe(earlier.length ? '{"outer":{"data":7}}' : '{"data":7}');
+});
+
+test.each([
+  ["answers", (_, res) => res.end()],
+  ["throws", () => Promise.reject(new Error("No stock"))],
+])("what a handler that %s has put on req and res.locals can be read afterwards", async (_, respond) => {
+  const logged = vi.fn();
+  const log = (req, res, next) => (res.on("finish", () => logged(req.orderId, { ...res.locals })), next());
+  const send = await route(log, keyed(), (req, res) => {
+    req.orderId = res.locals.orderId = 7;
+    return respond(req, res);
+  });
+  await send();
+  await vi.waitFor(() => expect(logged.mock.calls).toEqual([[7, { orderId: 7 }]]));
 });
 
 test("two before one route are an error", async () => {
@@ -483,6 +527,15 @@ describe("a body that a parser has read", () => {
     const answers = [await send(request("1")), await send(request("1")), await send(request("2"))];
     expect(answers.map(({ status }) => status)).toEqual([200, 200, 422]);
     expect([answers[0].text.length > 2, await notes()]).toEqual([true, ["note"]]);
+  });
+
+  test("a form with no file chosen reaches the handler", async () => {
+    const send = await route(multer().single("file"), keyed(), (_, res) =>
+      res.status(400).send("Choose a file"),
+    );
+    const body = '--b\r\nContent-Disposition: form-data; name="file"; filename=""\r\n\r\n\r\n--b--\r\n';
+    const headers = { "Content-Type": "multipart/form-data; boundary=b" };
+    expect(await send({ body, headers })).toMatchObject({ status: 400, text: "Choose a file" });
   });
 
   const toAnotherService = {

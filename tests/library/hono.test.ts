@@ -160,6 +160,20 @@ test("in any composed chain, mounted or not, a second run is refused, and alone 
   expect([(await (await mounted(keyed(), fee))()).text, await notes()]).toEqual(["label", ["fee"]]);
 });
 
+test("the onError of a group behind it makes the page, and nothing commits", async () => {
+  const onError = vi.fn((error, c) => c.text(error.message, 409));
+  const group = new Hono().onError(onError).post(
+    "/orders",
+    twice((c) =>
+      step("label", {}, () => "label").then(() => Promise.reject(new Error(`No ${c.req.method}`))),
+    ),
+  );
+  const send = await serve(new Hono().use(keyed()).route("/api", group));
+  expect(await send({ path: "/api/orders" })).toMatchObject({ status: 409, text: "No POST" });
+  expect([onError.mock.calls.length, await notes()]).toEqual([1, []]);
+  expect(await send({ path: "/api/orders" })).toMatchObject({ status: 409, replayed: false });
+});
+
 test("a GET with a key, as at the end of a redirect, is keyed only where its own route asks", async () => {
   const app = new Hono().get("/visit", keyed(), (c) => write(pool).then(() => c.text("ok")));
   const send = await serve(app.use(keyed()).get("/terms", (c) => c.text("terms")));

@@ -19,7 +19,7 @@ interface Layer {
 /** A handler that Express found, and what Express would have given it. */
 export interface Found {
   handler: Handler;
-  routing: Pick<Request, "url" | "baseUrl" | "params" | "route">;
+  routing: Pick<Request, "app" | "url" | "baseUrl" | "params" | "route">;
   next: NextFunction;
 }
 
@@ -53,11 +53,12 @@ function intercept(app: Application | undefined): void {
   ): unknown {
     const taker = waiting.get(request);
     const { handle: handler, route } = this;
-    // A route or a router only leads to further layers, and Express itself passes over an error handler.
-    const leadsOn = () => route || handler.stack?.[0] instanceof this.constructor || handler.length > 3;
+    // A route, a router or an app only leads to further layers, and Express itself passes over an error handler.
+    const leadsOn = () =>
+      route || handler.stack?.[0] instanceof this.constructor || isApp(handler) || handler.length > 3;
     if (!taker || leadsOn()) return Reflect.apply(handleRequest, this, [request, response, next]);
-    const { url, baseUrl, params } = request;
-    taker.handler({ handler, routing: { url, baseUrl, params, route: request.route as unknown }, next });
+    const { app, url, baseUrl, params } = request;
+    taker.handler({ handler, routing: { app, url, baseUrl, params, route: request.route as unknown }, next });
   };
   layers[onError] = function (this: Layer, error: Error, request: Request, ...rest: unknown[]): void {
     const goOn = (passed: unknown): void => void Reflect.apply(handleError, this, [passed, request, ...rest]);
@@ -67,6 +68,9 @@ function intercept(app: Application | undefined): void {
   };
   intercepted.add(layers);
 }
+
+/** `app.use` wraps a mounted app in a function of this name, and `router.use` takes the app as it is. */
+const isApp = (handler: Layer["handle"]): boolean => handler.name === "mounted_app" || "mountpath" in handler;
 
 const EXPRESS_4 = ["handle_request", "handle_error"] as const;
 const EXPRESS_5 = ["handleRequest", "handleError"] as const;

@@ -9,7 +9,7 @@ import { keyedRoute, passesThrough, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
 import { Following } from "./handlers";
 import { appStateOf, bodyOf, headOf, requestForRun, SharedChanges } from "./request";
-import { draftOf, MEMBERS, send } from "./response";
+import { draftOf, MEMBERS, send, unwrapperOf } from "./response";
 
 /** Options of {@link idempotent}. `scope` gets Express's request. */
 export type IdempotentOptions<Tx> = RouteOptions<Tx, Request>;
@@ -33,11 +33,11 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
 
   async function answer(request: Request, response: ExpressResponse, following: Following): Promise<void> {
     const [earlier, { locals, statusCode }] = [response.getHeaders(), response];
-    const isUnread = !request.readableDidRead;
+    const bodyWasUnread = !request.readableDidRead;
     const drafts = new Drafts().divert(response, MEMBERS);
     // A session is saved whatever becomes of the transaction, so a rolled-back run's changes to it must be undone.
     const restoreSession = restorerOf((request as { session?: Record<string, unknown> }).session ?? {});
-    let replacedFields: () => object, replacedLocals: () => object;
+    let replacedFields: () => object, replacedLocals: () => object, unwrapResponse: () => void;
     const shared = new SharedChanges(request);
     let latest: ServerResponse | undefined;
 
@@ -48,14 +48,23 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
           following.rewind();
           restoreSession();
           shared.undo();
+          unwrapResponse();
         } else {
           // Noted only now, since `scope` may have added to the request.
           replacedFields = replacementsFor(appStateOf(request), "req");
           replacedLocals = replacementsFor(locals, "res.locals");
+          unwrapResponse = unwrapperOf(response);
         }
-        const own = requestForRun(request, isUnread ? body : undefined, isRepeat ? replacedFields() : {});
-        const answered = (answer: Response): void =>
-          following.searching && !drafts.own ? reject(new Error(LEFT_THE_WORK)) : resolve(answer);
+        const own = requestForRun(
+          request,
+          bodyWasUnread ? body : undefined,
+          isRepeat ? replacedFields() : {},
+        );
+        function answered(answer: Response): void {
+          if (following.searching && !drafts.own) return reject(new Error(LEFT_THE_WORK));
+          if (draft === latest) shared.copyFrom(own);
+          resolve(answer);
+        }
         const draft = (latest = draftOf(response, own, earlier, answered));
         Object.assign(draft, { statusCode, locals: { ...locals, ...(isRepeat && replacedLocals()), db } });
 
@@ -78,6 +87,8 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
             if (drafts.own === draft) goOn();
             else context.runInAsyncScope(goOn);
           };
+          // Express 5 points the response at the real request when it enters a mounted app.
+          Object.assign(draft, { req: own });
           // Awaited, since Express 4 would leave the rejection of a `step` to end the process.
           await handler(Object.assign(own, routing, { next }), response, next);
         }
@@ -92,7 +103,10 @@ export function idempotent<Tx>(options: IdempotentOptions<Tx>): Middleware {
       sent = await serve(request, { request: headOf(request), read, run });
     } finally {
       drafts.end();
-      // The session goes with the handler's own answer, such as a message for a form that it turned down.
+      // An error page or an earlier logger may read what the run has put in `res.locals`, but not its transaction.
+      const runLocals = Object.entries((latest as ExpressResponse | undefined)?.locals ?? {});
+      Object.assign(locals, Object.fromEntries(runLocals.filter(([name]) => name !== "db")));
+      // A run's changes to the session stay only if its own answer is sent, such as a 400 with a message for a form.
       if (latest && sent?.status !== latest.statusCode) restoreSession();
     }
     await send(sent, response);

@@ -16,6 +16,7 @@ interface Upload {
 /** What parsers leave on a request. `rawBody` is where NestJS, Firebase and many apps keep the bytes. */
 interface Parsed {
   body?: unknown;
+  _body?: boolean;
   rawBody?: unknown;
   file?: Upload;
   files?: Upload[] | Record<string, Upload[]>;
@@ -36,14 +37,16 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<Body |
     // What is past the limit is read and dropped, or the client could not use this connection again.
     return readBytes(request.iterator({ destroyOnReturn: false }), maxBytes).finally(() => request.resume());
   }
-  const { body, rawBody, file, files } = request as Parsed;
+  const { body, _body, rawBody, file, files } = request as Parsed;
   const bytes = [rawBody, body].find((each) => Buffer.isBuffer(each));
   if (bytes) return readBytes([bytes], maxBytes);
 
   const uploads = [file ?? [], ...Object.values<Upload | Upload[]>(files ?? [])].flat();
   // Express 4's JSON parser leaves `{}` for a body of any other type, whoever reads that.
   const isEmpty = typeof body === "object" && Object.keys(body ?? {}).length + uploads.length === 0;
-  if (body === undefined || (isEmpty && !request.is(["json", "+json"]))) throw new Error(PARSER_GOES_AFTER);
+  // Multer's `body` has no prototype, and Express 4's parsers set `_body` when they have read one.
+  const wasParsed = () => _body || (body && !Object.getPrototypeOf(body)) || request.is(["json", "+json"]);
+  if (body === undefined || (isEmpty && !wasParsed())) throw new Error(PARSER_GOES_AFTER);
   return { json: body, files: uploads.length > 0 ? await Promise.all(uploads.map(describe)) : undefined };
 }
 
@@ -57,14 +60,14 @@ async function describe({ fieldname, originalname, buffer, path }: Upload): Prom
 
 /**
  * The request for one run. It starts with `fields` in place of the real request's, and keeps what the run puts on it.
- * With `unread` bytes, a parser can read it.
+ * With `bodyToReplay`, a parser can read it.
  */
-export function requestForRun(request: Request, unread: Body | undefined, fields: object): Request {
+export function requestForRun(request: Request, bodyToReplay: Body | undefined, fields: object): Request {
   const own = Object.create(request, Object.getOwnPropertyDescriptors(fields)) as Request;
   if ("body" in request) own.body = copyOf<unknown>(request.body);
-  if (unread) {
+  if (bodyToReplay) {
     Reflect.apply(Readable, own, [{ autoDestroy: false, read() {} }]);
-    own.push(unread);
+    own.push(bodyToReplay);
     own.push(null);
     // Express's parsers pass over the body of a client that has hung up, and the handler would run without it.
     Object.assign(own, { socket: Object.create(request.socket, { readable: { value: true } }) as unknown });
@@ -84,8 +87,8 @@ export class SharedChanges {
 
   copyFrom(own: Request): void {
     for (const [name, value] of Object.entries(own)) {
-      // The run's own stream, socket and `next` must not replace the real request's.
-      if (name.startsWith("_") || name === "socket" || name === "next") continue;
+      // The run's own stream, socket, app and `next` must not replace the real request's.
+      if (/^(_.*|socket|app|next)$/.test(name)) continue;
       if (!this.before.has(name)) this.before.set(name, Reflect.get(this.request, name));
       Reflect.set(this.request, name, value);
     }

@@ -57,6 +57,17 @@ export function draftOf(
   return Object.assign(draft, { end, write: (...args: unknown[]) => (write("write", args), true) });
 }
 
+/** Returns a function that takes off what has been put on a response since, such as a wrapper around `json`. */
+export function unwrapperOf(response: ServerResponse): () => void {
+  const before = Object.getOwnPropertyDescriptors<object>(response);
+  return () => {
+    for (const name of Object.keys(response)) {
+      if (!before[name]) Reflect.deleteProperty(response, name);
+      else if (typeof before[name].value === "function") Object.defineProperty(response, name, before[name]);
+    }
+  };
+}
+
 export async function send(answer: Response, response: ServerResponse): Promise<void> {
   const body = Buffer.from(await answer.arrayBuffer());
   // An earlier middleware may have answered while this attempt waited, as one with a time limit does.

@@ -6,8 +6,8 @@ type Members = Record<string, unknown>;
 const running = new AsyncLocalStorage<{ drafts: Drafts; draft: object }>();
 
 /**
- * Gives each run of one request a draft of the response, so that nothing reaches the client before the commit,
- * and nothing of a run that was rolled back ever does. Handing the run a copy would not do: helpers that an
+ * Gives each run of one request a draft of the response, so that no part of an answer reaches the client before
+ * the commit, or ever if its run was rolled back. Handing the run a copy would not do: helpers that an
  * earlier middleware made still hold the real object. So the real object's members lead to the caller's draft.
  */
 export class Drafts {

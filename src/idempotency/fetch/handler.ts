@@ -1,4 +1,4 @@
-import { readBody, unread } from "./request";
+import { readBody, withUnreadBody } from "./request";
 import { keyedRoute, type RouteOptions } from "./route";
 
 /** Options of {@link idempotentHandler}. To read the body in `scope`, clone the request. */
@@ -23,7 +23,7 @@ export function idempotentHandler<Tx, R extends Request = Request, Rest extends 
     return serve(request, {
       request,
       read: (maxBytes) => readBody(request, maxBytes),
-      run: (db, body) => handler(db, runs++ === 0 ? request : unread(request, body), ...rest),
+      run: (db, body) => handler(db, runs++ === 0 ? request : withUnreadBody(request, body), ...rest),
     });
   };
 }

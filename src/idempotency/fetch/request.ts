@@ -78,7 +78,7 @@ function longNumbers(text: string): string {
 }
 
 /** A body can be read once, so each further run needs a request of its own. Keeps the class, such as NextRequest. */
-export function unread<R extends Request>(request: R, body: Bytes): R {
+export function withUnreadBody<R extends Request>(request: R, body: Bytes): R {
   if (body.length === 0 && !request.body) return request;
   const { url, method, headers, signal } = request;
   const copy = Reflect.construct(request.constructor, [url, { method, headers, signal, body }]) as R;

@@ -73,18 +73,18 @@ export function problem(status: number, members: object, headers: Record<string,
   );
 }
 
-/** A refusal leaves its key as it was. A cancel that has closed the key passes `cancelHeaders`, and is a rejection. */
+/** A refusal leaves its key as it was. A cancel that has closed the key passes `storedCancelHeaders`, and is a rejection. */
 export function refusal(
   reason: keyof typeof REFUSALS,
   docsUrl: string | undefined,
-  cancelHeaders?: object,
+  storedCancelHeaders?: object,
 ): Response {
   const { status, message: detail, retryAfterSeconds } = REFUSALS[reason];
   const { url: type, headers } = describeRefusal(reason, docsUrl);
-  const mark = cancelHeaders ? { kind: "rejection", details: { reason } } : { kind: "refusal" };
+  const mark = storedCancelHeaders ? { kind: "rejection", details: { reason } } : { kind: "refusal" };
   return problem(
     status,
     { type, detail, ...mark, reason, retryAfterSeconds },
-    { ...headers, ...cancelHeaders },
+    { ...headers, ...storedCancelHeaders },
   );
 }

@@ -1,10 +1,12 @@
 import type { Context, Env, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { findTargetHandler } from "hono/utils/handler";
+import { enclosing } from "../core/context";
 import { formEntries } from "../core/fingerprint";
+import type { Transaction } from "../core/transaction";
 import { Drafts } from "../fetch/drafts";
 import { copyOf, replacementsFor } from "../fetch/earlier-state";
-import { readBytes, readBody, unread, type Body } from "../fetch/request";
+import { readBytes, readBody, withUnreadBody, type Body } from "../fetch/request";
 import { thrownResponse } from "../fetch/response";
 import { keyedRoute, passesThrough, type RouteOptions } from "../fetch/route";
 import { KEY_HEADER } from "../protocol";
@@ -12,6 +14,8 @@ import { KEY_HEADER } from "../protocol";
 /** Options of {@link idempotent}. `scope` gets Hono's context. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Hono's own default, which lets `scope` read any variable.
 export type IdempotentOptions<Tx, E extends Env = any> = RouteOptions<Tx, Context<E>>;
+
+type Route = ReturnType<typeof matchedRoutes>[number];
 
 const RESPONSE = ["res", "finalized", "error", "status", "header", "newResponse"];
 const HELPERS = ["body", "text", "json", "html", "redirect"];
@@ -60,12 +64,22 @@ export function idempotent<Tx, E extends Env = any>(
       // Read only now, since `scope` may have set a variable.
       variables ??= c.var as object;
       replacedVariables ??= replacementsFor(variables, "c.var");
-      const request = { raw: isFirst || !Buffer.isBuffer(body) ? raw : unread(raw, body), routeIndex };
+      const request = {
+        raw: isFirst || !Buffer.isBuffer(body) ? raw : withUnreadBody(raw, body),
+        routeIndex,
+      };
       const draft = (latest = Object.assign(new (c.constructor as typeof Context)(raw), request));
       setAll(draft, { ...variables, ...(!isFirst && replacedVariables()), db });
       // Hono sets `error` and then calls `onError`, whose page must not pass for the handler's answer and commit.
-      // So the error is thrown on from here, and reaches `onError` after the rollback.
-      Object.defineProperty(draft, "error", { set: rethrow });
+      // So the error is thrown on from here, and reaches `onError` after the rollback. The `onError` of a group
+      // further in cannot be reached by then, so that one runs now, and its page is sent after the rollback.
+      let handled: unknown;
+      function onError(error: unknown): void {
+        if (handled || !isInOtherGroup(c, mounted) || enclosing<Transaction>()?.transaction.undone)
+          throw error;
+        handled = error;
+      }
+      Object.defineProperty(draft, "error", { get: () => handled, set: onError });
       for (const [part, data] of valid) c.req.addValidatedData(part, copyOf(data));
       try {
         await drafts.start(draft, isFirst ? runFirst : () => runAgainAfter(c, routeIndex));
@@ -73,13 +87,18 @@ export function idempotent<Tx, E extends Env = any>(
         const response = thrownResponse(error);
         return draft.newResponse(response.body, response);
       }
+      if (handled) throw handled as Error;
       if (!draft.finalized)
         throw new Error("The keyed route gave no answer. Return a Response, or await next().");
       return draft.res;
     }
 
     const read = (maxBytes: number): Promise<Body | undefined> => readCached(c, maxBytes);
-    const response = await serve(c as Context<E>, { request: raw, read, run }).finally(() => drafts.end());
+    const response = await serve(c as Context<E>, { request: raw, read, run })
+      .catch((error: unknown) =>
+        error && error === latest?.error ? latest.res : Promise.reject(error as Error),
+      )
+      .finally(() => drafts.end());
     // An earlier middleware, such as a logger, may look at the run's variables and route afterwards.
     setAll(c, latest?.var ?? {});
     c.req.routeIndex = latest?.routeIndex ?? routeIndex;
@@ -114,8 +133,13 @@ function setAll(c: Context, variables: object): void {
   for (const [name, value] of Object.entries(variables)) c.set(name, value);
 }
 
-function rethrow(error: unknown): never {
-  throw error;
+/** Whether the current handler is in a group with an `onError` of its own, and the middleware is outside it. */
+function isInOtherGroup(c: Context, middleware: Route): boolean {
+  // Hono wraps each handler of such a group.
+  const groupOf = ({ handler, basePath }: Route) =>
+    findTargetHandler(handler) === handler ? undefined : basePath;
+  const group = groupOf(matchedRoutes(c)[c.req.routeIndex] ?? middleware);
+  return group !== undefined && group !== groupOf(middleware);
 }
 
 const COMPOSED =

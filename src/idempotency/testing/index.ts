@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { probes, type Probe } from "../core/context";
-import { readRedirect } from "../core/redirect";
+import { isResponse, readRedirect } from "../core/redirect";
 
 /** Options of {@link assertOnce}. */
 export interface AssertOnceOptions {
@@ -36,8 +36,7 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
   async function send(key: string): Promise<{ error: unknown } | undefined> {
     try {
       const result = await call(key);
-      if (result instanceof Response && result.status >= 400)
-        throw new Error(`It answered ${result.status}.`);
+      if (isResponse(result) && result.status >= 400) throw new Error(`It answered ${result.status}.`);
     } catch (error) {
       // A server action that redirects has succeeded.
       return readRedirect(error) ? undefined : { error };
@@ -69,7 +68,7 @@ export async function assertOnce({ call, count }: AssertOnceOptions): Promise<vo
   // The other key's work starts just ahead of this key's, so a queue that they share is busy with its task.
   const [other, meet] = [randomUUID(), meeting()];
   const goesFirst: Probe = (work) => meet().then(() => failBeforeCommit(work));
-  // The empty `then` lets the rival start first.
+  // The empty `then` delays this work by one microtask, so that the other key's work starts first.
   const goesSecond: Probe = (work) => meet().then().then(work);
   const rival = reachedCommit ? probed(other, goesFirst, () => send(other)) : undefined;
   const duplicates = await probed(key, goesSecond, () =>
