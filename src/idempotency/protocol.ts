@@ -4,6 +4,9 @@ export const KEY_HEADER = "Idempotency-Key";
 export const REPLAYED_HEADER = "Idempotent-Replayed";
 /** With the value `true`, the request asks for the key's answer, and stores a rejection if there is none. */
 export const CANCEL_HEADER = "Idempotency-Cancel";
+/** Reads `Idempotency-Cancel`. Any value but a plain "no" cancels, since running the work cannot be undone. */
+export const asksToCancel = (header: string | null | undefined): boolean =>
+  !/^(false|\??0|)$/i.test(header ?? "");
 
 /** tRPC only: `false` on the answer of a mutation that was sent a key and never read it. */
 export const KEY_USED_HEADER = "Idempotency-Key-Used";
@@ -12,8 +15,8 @@ export const ignoresKey = (path: string): string =>
 
 /** The cookie in which a server action tells its form what became of a key, as `<news>.<key>`. */
 export const ACTION_COOKIE = "order-once-action";
-/** A replay; a refusal after which the key may yet succeed; or one after which it never can. */
-export type ActionNews = "replayed" | "unsettled" | "refused";
+/** A retry that ran; a replay; no outcome yet, so the key may still succeed; or a refusal after which it never can. */
+export type ActionNews = "ran" | "replayed" | "unsettled" | "refused";
 
 /** 1 to 255 printable ASCII characters, case-sensitive. 255 is Stripe's limit too. */
 export const KEY_RULE = /^[\x20-\x7e]{1,255}$/;

@@ -219,6 +219,64 @@ describe.each([
     await person.seesRow(1);
   });
 
+  test("the default amount counts when it is typed right after another, in a form that the app reads", async () => {
+    const person = await open("/gift");
+    for (const [index, amount] of ["15", "10"].entries()) {
+      await person.field("Gift").fill("");
+      await person.field("Gift").fill(amount);
+      await person.button("Gift").click();
+      await person.seesRow(index + 1);
+    }
+    expect(await person.rows()).toEqual(["tip 15", "tip 10"]);
+  });
+
+  test("a key of the app's own is sent as it is", async () => {
+    const person = await open("/gift");
+    for (let click = 0; click < 2; click++) {
+      await person.sends(() => person.button("Gift").click());
+      await person.sends(() => person.button("Redeem").click());
+      await person.wait(60_000);
+    }
+    expect(await person.rows()).toEqual(["tip 10", "tip 5", "tip 10"]);
+  });
+
+  test.each(["the request is lost", "the answer is lost"])(
+    "when %s, a retry that is sent away to sign in leaves the submission open, and the next one settles it",
+    async (fault) => {
+      const person = await open("/gift");
+      const context = person.page.context();
+      person.network.faults.push(FAULTS[fault]);
+      await person.button("Gift").click();
+      await person.button("Try again").click();
+      const cookies = await context.cookies();
+      await context.clearCookies();
+      await person.button("Gift").click();
+      await person.isOn("plan");
+
+      await context.addCookies(cookies);
+      await person.page.goBack();
+      await person.isOn("gift");
+      await person.sends(() => person.button("Gift").click());
+      expect(await person.rows()).toEqual(["tip 10"]);
+      await person.wait(60_000);
+      await person.button("Gift").click();
+      await person.seesRow(2);
+    },
+  );
+
+  test("a cancel with other data is refused, and leaves the submission open", async () => {
+    const person = await open("/gift");
+    person.network.faults.push(FAULTS["the answer is lost"]);
+    await person.field("Gift").fill("15");
+    await person.button("Gift").click();
+    await person.button("Try again").click();
+    await person.button("Cancel").click();
+    await person.button("Try again").click();
+    await person.field("Gift").fill("15");
+    await person.sends(() => person.button("Cancel").click());
+    await person.seesRow(1);
+  });
+
   test.each([false, true])("a replay brings a fresh page, and a wrapper's cookie: %s", async (remember) => {
     const person = await open("/fresh");
     person.network.faults.push(FAULTS["the answer is lost"]);

@@ -239,6 +239,15 @@ describe("in a submission", () => {
     expect(await route.rows()).toMatchObject([form.getState().data]);
   });
 
+  test("a submission is not sent again once the retentionMs of its fetchMutation has passed", async () => {
+    const route = await startRoute();
+    route.network = async (pass) => (await pass(), await sleep(300), gatewayError());
+    const form = formOn(fetchMutation(route.url, { retentionMs: 200 }));
+    form.submit({ cents: 1 });
+    await expect.poll(() => form.getState().retries).toBeGreaterThan(1);
+    expect(route.requests).toHaveLength(1);
+  });
+
   test("slow work, whose duplicates are told in-progress, uses up no retry", async () => {
     let finish;
     const finished = new Promise((resolve) => (finish = resolve));

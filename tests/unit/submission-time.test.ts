@@ -101,9 +101,12 @@ test.each([30, 70])("with no option set, work of %i s stays sending until it suc
   expect(attempts).toBeGreaterThan(3);
 });
 
-test.each([{ attemptMs: 0 }, { attemptMs: NaN }, { repeatMs: -1 }])("%o is an error", (options) => {
-  expect(() => openTab(options)).toThrow(Object.keys(options)[0]);
-});
+test.each([{ attemptMs: 0 }, { attemptMs: NaN }, { repeatMs: -1 }, { retentionMs: NaN }])(
+  "%o is an error",
+  (options) => {
+    expect(() => openTab(options)).toThrow(Object.keys(options)[0]);
+  },
+);
 
 test("what commit 806cd53 saved during a cancel, and after its success, opens", () => {
   const start =

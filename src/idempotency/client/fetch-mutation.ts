@@ -1,7 +1,7 @@
 import { REPLAYED_HEADER, type ErrorMark } from "../protocol";
 import { ResponseError } from "./error";
 import { refuseInstances, sendWithRetries, withKey } from "./keyed-call";
-import { checkDurations, signalOrOwn } from "./timeout";
+import { applyLimits, checkDurations } from "./timeout";
 import type { RetryOptions } from "./types";
 
 /** The options of `fetch`, without `body`, and the time limits. The default `method` is POST. */
@@ -42,7 +42,7 @@ export function fetchMutation<Input = unknown, Output = unknown>(
       const own = typeof options.headers === "function" ? await options.headers() : options.headers;
       const headers = withKey(own, { ...attempt.context });
       if (!headers.has("Content-Type")) headers.set("Content-Type", "application/json");
-      const signal = signalOrOwn(attempt.signal, options.attemptMs);
+      const signal = applyLimits(attempt.signal, options);
       return answerOf(await fetch(url, { method: "POST", ...options, headers, body, signal })) as Output;
     }
     return context?.idempotencyKey

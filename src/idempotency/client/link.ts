@@ -8,7 +8,7 @@ import type {
 import type { AnyTRPCProcedure, AnyTRPCRouter } from "@trpc/server";
 import { ignoresKey, KEY_USED_HEADER, type Transformer } from "../protocol";
 import { refuseInstances, sendWithRetries, withKey } from "./keyed-call";
-import { checkDurations, signalOrOwn } from "./timeout";
+import { applyLimits, checkDurations } from "./timeout";
 import { loadTrpc, toObservable } from "./trpc";
 import type { RetryOptions } from "./types";
 
@@ -70,7 +70,7 @@ export function idempotencyLink<Router extends AnyTRPCRouter = AnyTRPCRouter>(
         return (response = (await (options.fetch ?? fetch)(url, request)) as Response);
       }
       const link = httpLink<Router>({ ...options, fetch: fetchWithKey })(runtime);
-      const signal = signalOrOwn(op.signal, options.attemptMs);
+      const signal = applyLimits(op.signal, options);
 
       const answer = await new Promise<Answer>((next, reject) =>
         link({ ...call, op: { ...op, signal } }).subscribe({

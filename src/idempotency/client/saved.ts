@@ -64,14 +64,16 @@ export function newSubmission<Input, Output>(input: Input, options: SavedOptions
 /** Stop well before the server forgets the key: an attempt spends time on the way, and clocks drift. */
 const SAFE_SHARE_OF_RETENTION = 0.95;
 
+export const isExpired = (createdAt: number, retentionMs = RETENTION_MS): boolean =>
+  Math.abs(Date.now() - createdAt) > retentionMs * SAFE_SHARE_OF_RETENTION;
+
 /** Why the server would treat the submission's key as a new one, if it would. */
 export function staleness(
   { owner, createdAt }: Saved<unknown, unknown>,
   options: { owner?: string; retentionMs?: number },
 ): "other-owner" | "expired" | undefined {
   if (owner !== (options.owner ?? "")) return "other-owner";
-  const safeMs = (options.retentionMs ?? RETENTION_MS) * SAFE_SHARE_OF_RETENTION;
-  return Math.abs(Date.now() - createdAt) > safeMs ? "expired" : undefined;
+  return isExpired(createdAt, options.retentionMs) ? "expired" : undefined;
 }
 
 /** Whether the submission succeeded so long ago that the same input now means a new submission. */

@@ -53,7 +53,7 @@ export function createSubmission<Input, Output>(
   }
 
   async function attempt(submission: Saved<Input, Output>): Promise<void> {
-    const { key, input, cancelling } = submission;
+    const { key, input, cancelling, createdAt } = submission;
     // Checked for every attempt: a retry's timer can sleep through the night with its laptop.
     const reason = staleness(submission, options);
     if (reason) return submission.success ? undefined : setState({ status: "stale", key, reason });
@@ -65,7 +65,7 @@ export function createSubmission<Input, Output>(
     if (!submission.success) setState({ status: "sending", key, input, cancelling, retries });
     let result: { data: Output } | { error: unknown };
     try {
-      result = { data: await mutate(input, { context, signal: attemptSignal(options.attemptMs) }) };
+      result = { data: await mutate(input, { context, signal: attemptSignal(createdAt, options) }) };
     } catch (error) {
       result = { error };
     }

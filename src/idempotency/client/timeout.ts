@@ -1,17 +1,24 @@
+import { isExpired } from "./saved";
+import type { RetryOptions } from "./types";
+
 /** Twice the server's default wait, so that a duplicate hears its answer before it gives up. */
 const DEFAULT_ATTEMPT_MS = 10_000;
 /** A longer timer overflows, and fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** The signals of attempts whose submission set no `attemptMs`. */
-const defaultSignals = new WeakSet<AbortSignal>();
+/** By an attempt's signal, the link and `fetchMutation` learn its submission's age and own limits. */
+const submissions = new WeakMap<AbortSignal, { createdAt: number; own: RetryOptions }>();
 
-/** A signal that ends one attempt after `attemptMs`. */
-export function attemptSignal(attemptMs: number | undefined): AbortSignal {
-  const ms = Math.min(Math.ceil(attemptMs ?? DEFAULT_ATTEMPT_MS), LONGEST_TIMER_MS);
-  const signal = AbortSignal.timeout?.(ms) ?? abortAfter(ms);
-  if (!attemptMs) defaultSignals.add(signal);
+/** A signal that ends one attempt of a submission. */
+export function attemptSignal(createdAt: number, own: RetryOptions): AbortSignal {
+  const signal = timeout(own.attemptMs ?? DEFAULT_ATTEMPT_MS);
+  submissions.set(signal, { createdAt, own });
   return signal;
+}
+
+function timeout(attemptMs: number): AbortSignal {
+  const ms = Math.min(Math.ceil(attemptMs), LONGEST_TIMER_MS);
+  return AbortSignal.timeout?.(ms) ?? abortAfter(ms);
 }
 
 /** React Native has no `AbortSignal.timeout`. */
@@ -21,13 +28,25 @@ function abortAfter(ms: number): AbortSignal {
   return controller.signal;
 }
 
-/** The `attemptMs` of the link or of `fetchMutation` holds for a hook's attempts too, unless the hook has its own. */
-export function signalOrOwn(signal: AbortSignal | null | undefined, attemptMs?: number): AbortSignal | null {
-  return attemptMs && (!signal || defaultSignals.has(signal)) ? attemptSignal(attemptMs) : (signal ?? null);
+/**
+ * The limits of the link or of `fetchMutation` hold for a hook's attempts too, unless the hook has its own.
+ * Returns the signal to send with, or throws if the server may have forgotten the key.
+ */
+export function applyLimits(
+  signal: AbortSignal | null | undefined,
+  limits: RetryOptions,
+): AbortSignal | null {
+  const { attemptMs, retentionMs } = limits;
+  const submission = signal && submissions.get(signal);
+  if (submission && retentionMs && isExpired(submission.createdAt, submission.own.retentionMs ?? retentionMs))
+    throw new Error("This key is too old to send. Give the hook the same retentionMs.");
+  const hasOwnTimeout = submission ? submission.own.attemptMs : signal;
+  return attemptMs && !hasOwnTimeout ? timeout(attemptMs) : (signal ?? null);
 }
 
 /** NaN, as from an environment variable that is not set, would switch a limit off in silence. */
-export function checkDurations(options: { attemptMs?: number; repeatMs?: number }): void {
-  if (!((options.attemptMs ?? 1) > 0)) throw new Error("attemptMs must be a positive number of ms.");
+export function checkDurations(options: RetryOptions & { repeatMs?: number }): void {
+  for (const name of ["attemptMs", "retentionMs"] as const)
+    if (!((options[name] ?? 1) > 0)) throw new Error(`${name} must be a positive number of ms.`);
   if (!((options.repeatMs ?? 0) >= 0)) throw new Error("repeatMs must be a number of ms.");
 }

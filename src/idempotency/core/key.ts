@@ -17,7 +17,3 @@ function unquote(header: string): unknown {
     return undefined;
   }
 }
-
-/** Reads `Idempotency-Cancel`. Any value but a plain "no" cancels, since running the work cannot be undone. */
-export const asksToCancel = (header: string | null | undefined): boolean =>
-  !/^(false|\??0|)$/i.test(header ?? "");

@@ -1,11 +1,10 @@
 /** The rules that `idempotentHandler` and the Express and Hono middlewares share. */
 import type { Answer } from "../core/answer";
 import { attempt, readKeyHeader } from "../core/attempt";
-import { asksToCancel } from "../core/key";
 import { withDefaults, type HttpOptions } from "../core/options";
 import { IdempotencyError, REFUSALS } from "../core/refusals";
 import type { Store } from "../core/store";
-import { CANCEL_HEADER, KEY_HEADER, REPLAYED_HEADER } from "../protocol";
+import { asksToCancel, CANCEL_HEADER, KEY_HEADER, REPLAYED_HEADER } from "../protocol";
 import { comparable, type Body, type Head } from "./request";
 import { fromStored, problem, refusal, thrownResponse, toStored, type StoredResponse } from "./response";
 

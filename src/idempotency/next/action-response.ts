@@ -6,7 +6,7 @@ const isReactPayload = ({ headers }: Response): boolean =>
   !!headers.get("Content-Type")?.includes("x-component");
 
 /** A gateway's page is no result, and neither is a thrown error, which may have come after the commit. */
-export const isActionResult = (response: Response): boolean =>
+export const isRedirectOrReturnValue = (response: Response): boolean =>
   response.status < 400 && (isRedirect(response) || isReactPayload(response));
 
 /** Resolves when the answer is all here, or Next has acted on its beginning. Rejects if it breaks off first. */

@@ -1,12 +1,11 @@
 import { attempt, readKey, type Result } from "../core/attempt";
 import { fingerprint, formEntries } from "../core/fingerprint";
-import { asksToCancel } from "../core/key";
 import { valueOf } from "../core/once";
 import { withDefaults, type Options } from "../core/options";
 import { readRedirect } from "../core/redirect";
 import { IdempotencyError } from "../core/refusals";
 import type { Store } from "../core/store";
-import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
+import { asksToCancel, CANCEL_HEADER, KEY_HEADER } from "../protocol";
 import { ownFields } from "./own-fields";
 import { holdingSideEffects, tellForm } from "./request";
 
@@ -119,11 +118,12 @@ export function idempotentAction<Tx, Value, Refused = never>(
     } catch (thrown) {
       const { reason, cause, retryAfterSeconds } = thrown as IdempotencyError;
       await tellForm(retryAfterSeconds ? "unsettled" : "refused", fieldKey);
-      const error = new IdempotencyError(reason, { cause, message: ADVICE[reason] });
+      const message = call.cancel && reason === "key-missing" ? NOTHING_TO_CANCEL : ADVICE[reason];
+      const error = new IdempotencyError(reason, { cause, message });
       if (onRefusal) return onRefusal(error);
       throw error;
     }
-    if (result.kind === "replayed") await tellForm("replayed", fieldKey);
+    await tellForm(result.kind === "replayed" ? "replayed" : "ran", fieldKey);
     // The redirect is thrown only here, from the stored answer, so it cannot follow a rollback.
     if ("redirect" in stored) throw Object.assign(new Error("NEXT_REDIRECT"), { digest: stored.redirect });
     return stored.value;
@@ -141,6 +141,9 @@ function storedKey(fieldKey: Key, dataHash: string | undefined): Key {
 
 const NO_BOUND_ARGUMENTS =
   "An idempotent action gets (db, form) and no bound arguments. Put each in a hidden field of the form.";
+
+const NOTHING_TO_CANCEL =
+  "Nothing was cancelled. The form must hold an <IdempotencyKeyField /> and the data of its last submission.";
 
 const ADVICE: Partial<Record<IdempotencyError["reason"], string>> = {
   "key-missing": "This form has no key. Put an <IdempotencyKeyField /> in it.",

@@ -14,12 +14,15 @@ let series: { id: string; form: HTMLFormElement; endsAt: number } | undefined;
 let hasMovedOn = false;
 let lastControl: Element | null = null;
 /** What the last submit sent, and what its form holds once React has reset it. */
-let lastSubmit: { submitter: Element | null; sent: number; afterReset: number } | undefined;
+let lastSubmit: { seriesId: string; submitter: Element | null; sent: number; afterReset: number } | undefined;
 /** One function for each request whose outcome the page does not show yet. */
 const waitingToBeShown = new Set<() => void>();
 let pendingForms = 0;
 
-export const endSeries = (): void => void (hasMovedOn = true);
+/** Every value that our field has had. A field of the same name with another value holds a key of the app's own. */
+export const fieldValues = new Set<string>();
+
+export const markMovedOn = (): void => void (hasMovedOn = true);
 
 /** Keeps the series open while a request is on its way, and for `REPEAT_MS` after its answer. */
 export function setRequestState(state: "sent" | "answered" | "lost"): void {
@@ -40,36 +43,39 @@ export function whilePending(): () => void {
 export const outcomeShown = (): Promise<void> => new Promise((resolve) => waitingToBeShown.add(resolve));
 
 /** A redirect back to the same page replaces its elements, perhaps between the halves of a double click. */
-const isSameOrReplaced = (earlier: Element | null, now: Element | null): boolean =>
+const isSameOrGone = (earlier: Element | null, now: Element | null): boolean =>
   earlier === now || !earlier?.isConnected;
 
 function continuesSeries(form: HTMLFormElement): boolean {
-  if (!series || !isSameOrReplaced(series.form, form)) return false;
+  if (!series || !isSameOrGone(series.form, form)) return false;
   // Someone who is still waiting for the answer may do anything, and then click again.
   return series.endsAt === Infinity || (!hasMovedOn && (pendingForms > 0 || Date.now() < series.endsAt));
 }
 
-/** React reads the form at the click, and this event fires then. Next may send the request much later. */
+/** Fires at each `new FormData(form)`: the app's own, and React's at the click. Next may send that much later. */
 function onFormData({ target, formData }: FormDataEvent): void {
   const form = target as HTMLFormElement;
   if (!continuesSeries(form)) series = { id: randomKey(), form, endsAt: Date.now() + REPEAT_MS };
   series!.form = form;
   hasMovedOn = false;
+  fieldValues.add(series!.id);
   formData.set(KEY_HEADER, series!.id);
 }
 
 /** React resets a form after its action, so the second half of a slow double click would send the defaults. */
 function onSubmit(event: SubmitEvent): void {
   const [form, { submitter }] = [event.target as HTMLFormElement, event];
-  const isOtherButton = !isSameOrReplaced(lastSubmit?.submitter ?? null, submitter);
+  const isOtherButton = !isSameOrGone(lastSubmit?.submitter ?? null, submitter);
   // A button's own action may differ from its neighbour's in a bound argument alone.
   if (
     isOtherButton &&
     [submitter, lastSubmit?.submitter].some((button) => button?.hasAttribute("formaction"))
   )
     series = undefined;
-  const last = !hasMovedOn && continuesSeries(form) ? lastSubmit : undefined;
+  const wasUntouched = !hasMovedOn;
   const sent = hashFields(new FormData(form));
+  const seriesId = series!.id;
+  const last = wasUntouched && lastSubmit?.seriesId === seriesId ? lastSubmit : undefined;
   if (last && sent !== last.sent && sent === last.afterReset && !isOtherButton) {
     event.preventDefault();
     return event.stopImmediatePropagation();
@@ -77,20 +83,20 @@ function onSubmit(event: SubmitEvent): void {
   const copy = form.cloneNode(true) as HTMLFormElement;
   // A control named "reset" would hide the form's own method.
   HTMLFormElement.prototype.reset.call(copy);
-  lastSubmit = { submitter, sent, afterReset: hashFields(new FormData(copy)) };
+  lastSubmit = { seriesId, submitter, sent, afterReset: hashFields(new FormData(copy)) };
 }
 
 function onClick({ target }: MouseEvent): void {
   const control = (target as Element).closest?.<HTMLButtonElement>("a, button, [role=button]");
   if (!control) return;
   const submitsKeyedForm = control.type === "submit" && control.form?.elements.namedItem(KEY_HEADER);
-  if (!submitsKeyedForm && control !== lastControl) endSeries();
+  if (!submitsKeyedForm && control !== lastControl) markMovedOn();
   lastControl = control;
 }
 
 /** Returns a function that stops watching the form. The page's listeners stay, since the person may come back. */
 export function watchForm(form: HTMLFormElement): () => void {
-  for (const type of ["input", "popstate", "pagehide"]) addEventListener(type, endSeries, true);
+  for (const type of ["input", "popstate", "pagehide"]) addEventListener(type, markMovedOn, true);
   addEventListener("click", onClick, true);
   form.addEventListener("formdata", onFormData);
   form.addEventListener("submit", onSubmit);

@@ -2,7 +2,7 @@
 import { createElement, useLayoutEffect, useRef, type ReactElement } from "react";
 import { useFormStatus } from "react-dom";
 import { KEY_HEADER } from "../protocol";
-import { watchForm, whilePending } from "./clicks";
+import { fieldValues, watchForm, whilePending } from "./clicks";
 import { watchActionRequests } from "./submissions";
 
 /** The browser's half of `IdempotencyKeyField`. Once it has mounted, each submission gets a key of its own. */
@@ -17,6 +17,7 @@ export function KeyInput({ renderedKey }: { renderedKey: string }): ReactElement
     watchActionRequests();
     return watchForm(form);
   }, []);
+  useLayoutEffect(() => void fieldValues.add(renderedKey), [renderedKey]);
   useLayoutEffect(() => (pending ? whilePending() : undefined), [pending]);
 
   // eslint-disable-next-line react-hooks/refs -- `createElement` hands the ref to React, as JSX would.

@@ -42,5 +42,8 @@ const COOKIE_SECONDS = 60;
  */
 export async function tellForm(news: ActionNews, fieldKey: unknown): Promise<void> {
   if (typeof fieldKey !== "string" || !workAsyncStorage.getStore()) return;
-  (await cookies()).set(ACTION_COOKIE, `${news}.${fieldKey}`, { maxAge: COOKIE_SECONDS, sameSite: "lax" });
+  const jar = await cookies();
+  // A first attempt needs no such news. Only for a retry has the form set the cookie itself.
+  if (news === "ran" && jar.get(ACTION_COOKIE)?.value !== `unsettled.${fieldKey}`) return;
+  jar.set(ACTION_COOKIE, `${news}.${fieldKey}`, { maxAge: COOKIE_SECONDS, sameSite: "lax" });
 }

@@ -5,9 +5,9 @@
  */
 import { randomKey } from "../client/random-key";
 import { load, save } from "../client/saved";
-import { ACTION_COOKIE, CANCEL_HEADER, KEY_HEADER, type ActionNews } from "../protocol";
-import { answerReceived, isActionResult } from "./action-response";
-import { endSeries, setRequestState } from "./clicks";
+import { ACTION_COOKIE, asksToCancel, CANCEL_HEADER, KEY_HEADER, type ActionNews } from "../protocol";
+import { answerReceived, isRedirectOrReturnValue } from "./action-response";
+import { fieldValues, markMovedOn, setRequestState } from "./clicks";
 import { hashFields } from "./own-fields";
 
 interface Submission {
@@ -48,7 +48,9 @@ export function watchActionRequests(): void {
     const action = body instanceof FormData && new Headers(init?.headers).get("Next-Action");
     // React puts a prefix such as "1_" before the name of each field. The form is the action's last argument.
     const keyField = action && [...body.keys()].reverse().find((name) => name.endsWith(`_${KEY_HEADER}`));
-    return keyField ? sendWithKey(body, keyField, action, () => fetch(url, init)) : fetch(url, init);
+    const send = (): Promise<Response> => fetch(url, init);
+    const isOurs = keyField && fieldValues.has(body.get(keyField) as string);
+    return isOurs ? sendWithKey(body, keyField, action, send) : send();
   };
   // A page that comes back through history must learn what later pages have sent.
   addEventListener("pageshow", ({ persisted }) => persisted && (last = undefined));
@@ -67,11 +69,18 @@ async function sendWithKey(
   const submission: Submission = { key: randomKey(), input: { fields, actions: [action] }, series };
 
   const earlier: Submission | undefined = last ?? load(STORAGE);
-  const repeated =
-    earlier && isRepeat(earlier, submission, body.has(prefix + CANCEL_HEADER)) ? earlier : undefined;
+  const isCancel = asksToCancel(body.get(prefix + CANCEL_HEADER) as string | null);
+  const repeated = earlier && isRepeat(earlier, submission, isCancel) ? earlier : undefined;
   if (repeated) {
     submission.key = repeated.key;
     submission.input.actions = [...new Set([...repeated.input.actions, action])];
+    // Something in front of the key may answer a retry, such as a redirect to sign in. Then this news stands.
+    if (!repeated.isAnswered)
+      document.cookie = `${ACTION_COOKIE}=unsettled.${repeated.key}; Path=/; SameSite=Lax`;
+  } else if (isCancel) {
+    // With a new key it would be told "cancelled", though it has stopped nothing. With none it is refused.
+    body.delete(keyField);
+    return send();
   }
   body.set(keyField, submission.key);
   remember(submission);
@@ -89,9 +98,9 @@ async function sendWithKey(
 
   const news = takeNews(submission.key);
   // A "repeat" that the server ran differed in a way that only the server sees, such as a wrapper's arguments.
-  if (news === "refused" || (repeated?.isAnswered && !news)) endSeries();
+  if (news === "refused" || (repeated?.isAnswered && !news)) markMovedOn();
   // Set now, because Next may send the next click before this body has ended.
-  submission.isAnswered = news === "refused" || (news !== "unsettled" && isActionResult(response));
+  submission.isAnswered = news === "refused" || (news !== "unsettled" && isRedirectOrReturnValue(response));
   answerReceived(response).then(
     () => finish(submission.isAnswered!),
     () => finish(false),
@@ -99,7 +108,7 @@ async function sendWithKey(
   return response;
 }
 
-/** Reads and deletes what `tellForm` said of this key, if it said anything. */
+/** Reads and deletes the cookie's news of this key, if there is any. */
 function takeNews(key: string): ActionNews | undefined {
   const news = new RegExp(`${ACTION_COOKIE}=(\\w+)\\.${key}`).exec(document.cookie)?.[1];
   if (news) document.cookie = `${ACTION_COOKIE}=; Path=/; Max-Age=0`;

@@ -17,8 +17,8 @@ export interface UseSubmissionResult<Input, Output> extends Pick<
 }
 
 /**
- * The state machine as a hook. After a success only `reset` starts a new submission, and other input is ignored
- * with a warning. Most forms want `useIdempotentMutation`.
+ * The state machine as a hook. After a success, other input is ignored with a warning until `reset` is called or
+ * `repeatMs` has passed. Most forms want `useIdempotentMutation`.
  *
  * @example
  * const { state, submit, reset } = useSubmission("checkout", client.order.create.mutate, { owner: userId });

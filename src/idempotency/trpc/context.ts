@@ -1,5 +1,4 @@
-import { asksToCancel } from "../core/key";
-import { CANCEL_HEADER, KEY_HEADER } from "../protocol";
+import { asksToCancel, CANCEL_HEADER, KEY_HEADER } from "../protocol";
 import { watchKeyUse, type RequestInfo } from "./unused-key";
 
 /** What the middleware reads from `ctx.idempotency`. A server-side caller passes just `{ key }`. */

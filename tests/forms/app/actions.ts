@@ -65,6 +65,11 @@ export async function joinAndRemember(form) {
   return text;
 }
 
+export async function tipIfSignedIn(previous, form) {
+  if (!(await scope())) redirect("/plan");
+  return tip(previous, form);
+}
+
 export const slow = keyed(
   async () => {
     const text = await add("slow");

@@ -19,6 +19,11 @@ export function StateForm({ action, label, children }) {
   );
 }
 
+/** A field that reads its form at each keystroke, as a check for unsaved changes does. */
+export function ReadingField(props) {
+  return <input {...props} onChange={({ target }) => new FormData(target.form)} />;
+}
+
 /** A form that stays on the page when its answer is lost. */
 export function CatchingForm({ action, children }) {
   const [message, setMessage] = useState("");
